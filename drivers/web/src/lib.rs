@@ -1,0 +1,1 @@
+//! Truetap's web driver: Chromium over the DevTools protocol.

@@ -1,0 +1,1 @@
+//! Truetap's demo shop and its example project.

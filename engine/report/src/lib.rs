@@ -1,0 +1,1 @@
+//! Truetap's reports: terminal, JSON, JUnit and HTML.

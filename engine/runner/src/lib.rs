@@ -1,0 +1,1 @@
+//! Loads a Truetap project and runs its cases.

@@ -1,0 +1,1 @@
+//! Truetap's primitives as Rhai functions.

@@ -1,0 +1,160 @@
+//! What is kept of a case. These types are the `cases` of `result.json`.
+
+use serde::{Deserialize, Serialize};
+use truetap_types::{Finding, Rect, Site, Size};
+
+use crate::{Reason, Verdict};
+
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct CaseRecord {
+    pub name: String,
+    /// Relative to the project's root.
+    pub file: String,
+    /// The line of the `test(` call.
+    pub line: u32,
+    /// The case's place in the whole run's order, the same in every shard.
+    pub order: usize,
+    pub tags: Vec<String>,
+    pub verdict: Verdict,
+    pub reason: Option<Reason>,
+    /// What went wrong, in one or more lines.
+    pub message: Option<String>,
+    /// The next thing to do about it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub help: Option<String>,
+    /// The script around the place that decided the verdict.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub excerpt: Option<Excerpt>,
+    pub healed: bool,
+    /// It passed, but only on a retry.
+    pub flaky: bool,
+    /// The message of each attempt that was retried, oldest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub retried: Vec<String>,
+    pub duration_ms: u64,
+    pub steps: Vec<StepRecord>,
+    pub findings: Vec<Finding>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub mocks: Vec<MockRecord>,
+}
+
+/// A few lines of a script, with secrets masked, so that a report needs no project beside it.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+pub struct Excerpt {
+    #[serde(flatten)]
+    pub site: Site,
+    /// The number of the first of `lines`.
+    pub first_line: u32,
+    pub lines: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct StepRecord {
+    /// The primitive's name: `tap`, `assert`.
+    pub kind: String,
+    /// The call as a script would write it: `tap("Add to cart")`.
+    pub title: String,
+    #[serde(flatten)]
+    pub site: Site,
+    /// The hooks and `step` groups around it, outermost first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<String>,
+    pub ok: bool,
+    /// It was `optional`, and its target was missing.
+    #[serde(skip_serializing_if = "is_false")]
+    pub skipped: bool,
+    /// It is an assertion that held and counts towards a pass.
+    #[serde(skip_serializing_if = "is_false")]
+    pub proves: bool,
+    /// Why it failed; or, if it worked, the evidence: `button "Add to cart"`, `appeared after the last action`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    /// From the start of the case.
+    pub started_ms: u64,
+    pub duration_ms: u64,
+    /// The rung that found the target: `tree`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub resolved_by: Option<String>,
+    /// Where the target was in the viewport.
+    #[serde(rename = "box", skip_serializing_if = "Option::is_none")]
+    pub rect: Option<Rect>,
+    /// The screen at this step. Steps between which nothing was painted share one file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub frame: Option<FrameRecord>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub diff: Option<DiffRecord>,
+    /// The requests sent from this step's start until the next step's.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub requests: Vec<RequestRecord>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub console: Vec<ConsoleRecord>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct FrameRecord {
+    /// A JPEG or PNG, relative to the run's folder.
+    pub path: String,
+    /// The viewport that the picture shows, which is the space of the step's box. The picture may be scaled.
+    pub viewport: Size,
+}
+
+/// The pictures of a `diff` that failed or had no baseline, as PNGs relative to the run's folder.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct DiffRecord {
+    pub name: String,
+    /// Missing when there was no baseline.
+    pub expected: Option<String>,
+    pub actual: String,
+    /// The actual screen, faded, with the changed pixels marked.
+    pub marked: Option<String>,
+    pub changed_pixels: u64,
+}
+
+/// Who answered a request.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Served {
+    #[default]
+    Live,
+    Mocked,
+    Patched,
+}
+
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RequestRecord {
+    pub method: String,
+    pub url: String,
+    /// `document`, `fetch`, `script`, `image` and the like.
+    pub resource: String,
+    pub served: Served,
+    /// Missing when no reply came.
+    pub status: Option<u16>,
+    /// Why no reply came, if the request ended.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    /// Missing when the request was still open at the case's end.
+    pub duration_ms: Option<u64>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ConsoleRecord {
+    /// `log`, `info`, `debug`, `warning`, `error`, or `exception` for an uncaught one.
+    pub level: String,
+    pub text: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct MockRecord {
+    pub pattern: String,
+    #[serde(flatten)]
+    pub site: Site,
+    pub hits: u32,
+    pub optional: bool,
+}
+
+fn is_false(value: &bool) -> bool {
+    !value
+}

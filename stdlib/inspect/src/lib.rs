@@ -1,0 +1,1 @@
+//! Judges what a tap did to the screen.

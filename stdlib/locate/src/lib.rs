@@ -1,0 +1,1 @@
+//! Finds the element that plain words name, or refuses.

@@ -1,0 +1,1 @@
+//! Truetap's mock rules: from a request to its reply.

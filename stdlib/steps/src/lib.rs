@@ -1,0 +1,1 @@
+//! Runs one Truetap step over one driver.

@@ -1,0 +1,1 @@
+//! Truetap's pixel comparisons.

@@ -1,0 +1,1 @@
+//! Truetap's end-to-end tests.
