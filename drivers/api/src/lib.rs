@@ -1,7 +1,20 @@
 //! What Truetap asks of a device: the Driver trait, screens, gestures and events.
 
+mod driver;
+mod element;
+mod event;
+pub mod fake;
 mod geometry;
+mod gesture;
 mod http;
+mod screen;
+mod words;
 
+pub use driver::{Area, Browser, Depth, Driver, DriverError, DriverResult, Network, Platform, Profile, Selector, Shot};
+pub use element::{Child, Element, ElementId, Label, LabelSource, Role, State};
+pub use event::{Effect, Event, EventSender, Events, Frame, Pending};
 pub use geometry::{Point, Rect, Size};
+pub use gesture::{Aim, Gesture, Landing, Measure, Navigation, Spot};
 pub use http::{Headers, Interceptor, Reply, Request, Routing, header};
+pub use screen::{Change, Replaced, Screen};
+pub use words::Line;

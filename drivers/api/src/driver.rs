@@ -1,0 +1,171 @@
+//! The traits that a platform implements.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+
+use crate::{Aim, ElementId, Events, Gesture, Interceptor, Landing, Measure, Navigation, Pending, Rect, Size};
+
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum DriverError {
+    /// The browser or device is missing, won't start, or has gone away.
+    #[error("{0}")]
+    Unavailable(String),
+    /// The app's server refused the connection or could not be found.
+    #[error("{0}")]
+    Unreachable(String),
+    /// The app's server did not answer in time.
+    #[error("{0}")]
+    Unanswered(String),
+    #[error("{0}")]
+    Crashed(String),
+    /// The app has stopped responding.
+    #[error("{0}")]
+    Frozen(String),
+    /// What was asked makes no sense: an unknown key, a bad selector, a script that throws.
+    #[error("{0}")]
+    Refused(String),
+}
+
+pub type DriverResult<T> = Result<T, DriverError>;
+
+/// How hard to look.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Depth {
+    Quick,
+    /// Also the places that are costly to reach. For a miss, and before asserting that something is absent.
+    Thorough,
+}
+
+/// The part of the screen to photograph.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Area {
+    Viewport,
+    FullPage,
+    Region(Rect),
+}
+
+#[derive(Debug, Clone)]
+pub struct Shot {
+    pub png: Vec<u8>,
+    /// What the picture shows. Its pixels may be finer than these units.
+    pub rect: Rect,
+}
+
+/// One case's hold on a device. Nothing in it is shared with another case.
+#[async_trait]
+pub trait Driver: Send + Sync {
+    /// Sends every change so far as events, and returns what the last action still has under way.
+    async fn observe(&self, depth: Depth) -> DriverResult<Vec<Pending>>;
+
+    /// Where each element is; `None` for one that has gone.
+    async fn measure(&self, elements: &[ElementId]) -> DriverResult<Vec<Option<Measure>>>;
+
+    /// Brings an element into view, and finds a point at which a touch would reach it.
+    async fn aim(&self, element: ElementId) -> DriverResult<Aim>;
+
+    async fn perform(&self, gesture: &Gesture) -> DriverResult<Landing>;
+
+    /// Returns the HTTP status, if there was one, once the page is there. `patience` is for the server's answer.
+    async fn navigate(&self, navigation: &Navigation, patience: Duration) -> DriverResult<Option<u16>>;
+
+    /// With `still`, carets and animations are stopped for the picture.
+    async fn screenshot(&self, area: Area, still: bool) -> DriverResult<Shot>;
+
+    fn viewport(&self) -> Size;
+
+    fn network(&self) -> Option<&dyn Network> {
+        None
+    }
+
+    fn browser(&self) -> Option<&dyn Browser> {
+        None
+    }
+
+    /// Sends the last frame, if one is owed, and lets go of the device.
+    async fn close(&self);
+}
+
+/// The capability of standing between the app and its servers.
+#[async_trait]
+pub trait Network: Send + Sync {
+    /// From now on, every request waits for the interceptor.
+    async fn intercept(&self, interceptor: Arc<dyn Interceptor>) -> DriverResult<()>;
+
+    /// The `Cookie` header that the app would send to this URL.
+    async fn cookies_for(&self, url: &str) -> DriverResult<String>;
+
+    /// Takes the `Set-Cookie` headers of a reply from this URL.
+    async fn store_cookies(&self, url: &str, set_cookies: &[String]) -> DriverResult<()>;
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Selector {
+    Css(String),
+    XPath(String),
+}
+
+/// The capability of a web browser.
+#[async_trait]
+pub trait Browser: Send + Sync {
+    /// The elements of the outline that a selector matches.
+    async fn select(&self, selector: &Selector) -> DriverResult<Vec<ElementId>>;
+
+    /// An expression's value, in the page's own world.
+    async fn evaluate(&self, source: &str) -> DriverResult<serde_json::Value>;
+
+    /// Makes the page's clock run on from this time, in milliseconds since 1970.
+    async fn set_clock(&self, time_ms: i64) -> DriverResult<()>;
+
+    async fn resize(&self, viewport: Size) -> DriverResult<()>;
+
+    async fn close_tab(&self) -> DriverResult<()>;
+
+    /// How dialogs are answered from now on, and what a prompt is told.
+    fn answer_dialogs(&self, accept: bool, text: Option<String>);
+}
+
+/// How a case wants its device set up.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Profile {
+    pub viewport: Size,
+    /// Device pixels to a point.
+    pub scale: f64,
+    /// A touch screen and a mobile browser's layout rules.
+    pub touch: bool,
+    pub locale: String,
+    pub timezone: String,
+    /// Whether to stream frames.
+    pub frames: bool,
+    pub downloads: Option<PathBuf>,
+}
+
+impl Default for Profile {
+    fn default() -> Self {
+        Profile {
+            viewport: Size::default(),
+            scale: 1.0,
+            touch: false,
+            locale: "en-US".to_owned(),
+            timezone: "UTC".to_owned(),
+            frames: false,
+            downloads: None,
+        }
+    }
+}
+
+/// A source of drivers: a browser, or a set of phones.
+#[async_trait]
+pub trait Platform: Send + Sync {
+    /// The name that the test option `platforms` uses.
+    fn name(&self) -> &'static str;
+
+    /// Gets ready for the first case, so that a missing browser is known before any runs.
+    async fn start(&self) -> DriverResult<()>;
+
+    async fn open(&self, profile: &Profile) -> DriverResult<(Box<dyn Driver>, Events)>;
+
+    async fn stop(&self);
+}
