@@ -1,1 +1,21 @@
 //! Truetap's mock rules: from a request to its reply.
+
+mod address;
+mod cors;
+mod error;
+mod headers;
+mod json;
+mod pattern;
+mod reply;
+mod reply_keys;
+mod rules;
+mod wildcard;
+
+pub use address::address_matches;
+pub use error::SandboxError;
+pub use json::{json_contains, request_json};
+pub use pattern::RequestPattern;
+pub use reply::MockReply;
+pub use reply_keys::{MAX_BODY_BYTES, MAX_DELAY_MS};
+pub use rules::{Matched, Rule, Rules};
+pub use wildcard::wildcard_match;
