@@ -1,1 +1,16 @@
 //! Truetap's demo shop and its example project.
+
+mod accounts;
+mod api;
+mod art;
+mod catalog;
+mod example;
+mod order;
+mod pricing;
+mod region;
+mod shop;
+mod site;
+mod visitor;
+
+pub use example::write_example;
+pub use shop::Shop;

@@ -1,0 +1,23 @@
+//! The example project, embedded from `scripts/`.
+
+use std::path::Path;
+use std::{fs, io};
+
+use include_dir::{Dir, include_dir};
+
+// Named one by one, so that what a run leaves in `scripts/` never gets into the binary. `build.rs` has the same list.
+const SETTINGS: &str = include_str!("../../../scripts/truetap.toml");
+static FOLDERS: [(&str, Dir); 2] = [
+    ("cases", include_dir!("$CARGO_MANIFEST_DIR/../../scripts/cases")),
+    ("lib", include_dir!("$CARGO_MANIFEST_DIR/../../scripts/lib")),
+];
+
+/// Writes the example project into `folder`, which is made if need be. Files of the same names are replaced.
+pub fn write_example(folder: &Path) -> io::Result<()> {
+    for (name, files) in &FOLDERS {
+        let destination = folder.join(name);
+        fs::create_dir_all(&destination)?;
+        files.extract(destination)?;
+    }
+    fs::write(folder.join("truetap.toml"), SETTINGS)
+}

@@ -1,0 +1,31 @@
+// States that are hard to get from a real back end. A mock that is never hit makes its case uncertain.
+
+import "lib/shop" as shop;
+
+test("a day with no coupons", || {
+    mock("GET /api/coupons", #{ json: [] });
+    shop::visit("/");
+    tap("Coupons");
+    assert("No coupons today");
+});
+
+test("a price is cut", || {
+    // A patch keeps the real reply and changes only what it names.
+    mock("GET /api/products/3", #{ patch: #{ price: 4950 } });
+    shop::visit("/");
+    tap("Yellow lamp");
+    assert("$49.50");
+});
+
+test("stock runs out", || {
+    // A closure builds its reply from the request.
+    mock("POST /api/cart", |request| {
+        let message = `We don't have ${request.json.qty} in stock`;
+        #{ status: 409, json: #{ error: message } }
+    });
+    shop::visit("/product/1");
+    choose("Quantity", "5");
+    tap("Add to cart");
+    assert("We don't have 5 in stock");
+    assert_not("Added to cart");
+});
