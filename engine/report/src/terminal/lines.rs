@@ -1,0 +1,72 @@
+//! What is printed while a run goes on.
+
+use console::Style;
+use truetap_evidence::{CaseRecord, Verdict};
+
+use crate::problem::Look;
+use crate::text::{counted, duration, first_line, outcome};
+use crate::{RunInfo, printable, printable_lines};
+
+pub const DIM: Style = Style::new().dim();
+pub const BOLD: Style = Style::new().bold();
+pub const CAUTION: Style = Style::new().yellow();
+
+pub fn colour(verdict: Verdict) -> Style {
+    match verdict {
+        Verdict::Passed => Style::new().green(),
+        Verdict::Failed => Style::new().red(),
+        Verdict::Uncertain => CAUTION,
+        Verdict::Broken => Style::new().magenta(),
+        Verdict::Excluded | Verdict::NeverRan => DIM,
+    }
+}
+
+pub fn mark(look: Look, verdict: Verdict) -> String {
+    let symbol = match verdict {
+        Verdict::Passed => "✓",
+        Verdict::Failed => "✗",
+        Verdict::Uncertain => "?",
+        Verdict::Broken => "!",
+        Verdict::Excluded => "-",
+        Verdict::NeverRan => "○",
+    };
+    look.paint(colour(verdict), symbol)
+}
+
+pub fn opening(look: Look, info: &RunInfo, total: usize) -> String {
+    let details = [
+        Some(counted(info.workers, "worker")),
+        info.shard.map(|shard| format!("shard {shard}")),
+        info.env.as_ref().map(|env| format!("env {env}")),
+        info.base_url.clone(),
+    ];
+    let details = printable(&details.into_iter().flatten().collect::<Vec<_>>().join(", "));
+    format!("Running {} {}\n\n", look.paint(BOLD, &counted(total, "case")), look.paint(DIM, &format!("({details})")))
+}
+
+pub fn retrying(look: Look, name: &str, message: &str) -> String {
+    let why = look.paint(CAUTION, &format!("retrying: {}", first_line(message)));
+    format!("{} {}   {why}\n", look.paint(CAUTION, "↻"), printable(name))
+}
+
+pub fn warning(look: Look, message: &str) -> String {
+    format!("{} {}\n", look.paint(CAUTION.bold(), "warning:"), printable_lines(message).replace('\n', "\n  "))
+}
+
+pub fn finished(look: Look, case: &CaseRecord) -> String {
+    let (mark, name) = (mark(look, case.verdict), printable(&case.name));
+    let outcome = look.paint(colour(case.verdict), &outcome(case));
+    let message = case.message.as_deref().unwrap_or_default();
+    match case.verdict {
+        Verdict::Passed => {
+            let flaky = if case.flaky { look.paint(CAUTION, "   flaky") } else { String::new() };
+            format!("{mark} {name}   {}{flaky}\n", look.paint(DIM, &duration(case.duration_ms)))
+        }
+        Verdict::Excluded | Verdict::NeverRan if message.is_empty() => format!("{mark} {name}   {outcome}\n"),
+        Verdict::Excluded | Verdict::NeverRan => format!("{mark} {name}   {outcome} ({})\n", first_line(message)),
+        Verdict::Failed | Verdict::Uncertain | Verdict::Broken => {
+            let explanation = look.explain(message, case.help.as_deref(), case.excerpt.as_ref());
+            format!("{mark} {}   {outcome}\n{explanation}\n", look.paint(BOLD, &name))
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! What is printed when a run ends.
+
+use std::path::Path;
+
+use truetap_evidence::{CaseRecord, Reason, Verdict};
+use truetap_types::{Finding, FindingKind};
+
+use super::lines::{BOLD, CAUTION, DIM, colour, mark};
+use crate::problem::Look;
+use crate::text::{duration, first_line, outcome, percent, place};
+use crate::{RunResult, printable};
+
+/// The most lines in one list; the report has the rest.
+const LONGEST_LIST: usize = 10;
+
+pub fn summary(look: Look, result: &RunResult, report: &Path) -> String {
+    let cases = || result.cases.iter().map(|case| &**case);
+    let flaky = cases().filter(|case| case.flaky).map(|case| flaky_line(look, case));
+    let findings = cases().flat_map(|case| {
+        // A dead tap that failed its case has been drawn already.
+        let is_news = |finding: &&Finding| finding.kind != FindingKind::DeadTap || case.reason != Some(Reason::DeadTap);
+        case.findings.iter().filter(is_news).map(move |finding| finding_line(look, case, finding))
+    });
+    let troubled = [Verdict::Failed, Verdict::Broken, Verdict::Uncertain]
+        .into_iter()
+        .flat_map(|verdict| cases().filter(move |case| case.verdict == verdict))
+        .map(|case| troubled_line(look, case));
+    let missing = result.missing_shards.iter().map(|shard| look.paint(CAUTION, &format!("shard {shard} is missing")));
+    [
+        list(look, "Findings", findings),
+        list(look, "Flaky", flaky),
+        list(look, "Not passed", troubled),
+        list(look, "Incomplete run", missing),
+        totals(look, result),
+        format!("Report: {}\n", printable(&report.to_string_lossy())),
+    ]
+    .concat()
+}
+
+fn list(look: Look, title: &str, mut lines: impl Iterator<Item = String>) -> String {
+    let shown: String = lines.by_ref().take(LONGEST_LIST).map(|line| format!("  {line}\n")).collect();
+    let more = match lines.count() {
+        0 => String::new(),
+        rest => format!("  and {rest} more in the report\n"),
+    };
+    if shown.is_empty() { shown } else { format!("\n{}\n{shown}{more}", look.paint(BOLD, title)) }
+}
+
+fn finding_line(look: Look, case: &CaseRecord, finding: &Finding) -> String {
+    let site = finding.step.and_then(|index| case.steps.get(index)).map(|step| &step.site).filter(|site| site.line > 0);
+    let at = site.map_or_else(|| place(&case.file, case.line), |site| place(&site.file, site.line));
+    let source = look.paint(DIM, &format!("{at}, {}", printable(&case.name)));
+    format!("{} {}   {source}", look.paint(CAUTION, &format!("{}:", finding.kind.name())), first_line(&finding.message))
+}
+
+fn flaky_line(look: Look, case: &CaseRecord) -> String {
+    let before = case.retried.last().map(|message| format!(", after: {}", first_line(message))).unwrap_or_default();
+    format!("{}   {}", printable(&case.name), look.paint(DIM, &format!("passed on a retry{before}")))
+}
+
+fn troubled_line(look: Look, case: &CaseRecord) -> String {
+    let (file, line) = case.excerpt.as_ref().map_or((&case.file, case.line), |at| (&at.site.file, at.site.line));
+    let outcome = look.paint(colour(case.verdict), &outcome(case));
+    format!(
+        "{} {}   {outcome}   {}",
+        mark(look, case.verdict),
+        printable(&case.name),
+        look.paint(DIM, &place(file, line))
+    )
+}
+
+fn totals(look: Look, result: &RunResult) -> String {
+    let counts = result.counts;
+    let flaky = result.cases.iter().filter(|case| case.flaky).count();
+    let tally = Verdict::ALL.into_iter().filter(|&verdict| counts.of(verdict) > 0).map(|verdict| {
+        let note = if verdict == Verdict::Passed && flaky > 0 { format!(" ({flaky} flaky)") } else { String::new() };
+        let words = format!("{} {}{note}", counts.of(verdict), verdict.name().replace('_', " "));
+        look.paint(colour(verdict).bold(), &words)
+    });
+    let tally = if counts.total == 0 { "No cases".to_owned() } else { tally.collect::<Vec<_>>().join(", ") };
+    let (passed, executable, total) = (counts.passed, counts.executable(), counts.total);
+    format!(
+        "\n{tally} in {}\nPass rate {} ({passed} of {executable} executable) · executable {} ({executable} of {total})\n",
+        duration(result.duration_ms),
+        look.paint(BOLD, &percent(passed, executable)),
+        look.paint(BOLD, &percent(executable, total)),
+    )
+}
