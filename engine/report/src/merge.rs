@@ -1,7 +1,6 @@
 //! Joins the shards of a run into one report.
 
 use std::collections::{BTreeSet, HashMap};
-use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -134,8 +133,7 @@ fn copy_pictures(part: &mut Part, out: &Path, subfolder: &str) -> Result<Option<
 
 /// Returns whether there was a picture to copy.
 fn copy_picture(folder: &Root, picture: &str, out: &Path, moved: &str) -> Result<bool, ReportError> {
-    let source = pictures::media_type(picture).and_then(|_| folder.file(picture, pictures::LARGEST_BYTES).ok());
-    let Some(mut source) = source.and_then(|path| File::open(path).ok()) else { return Ok(false) };
+    let Some((_, mut source)) = pictures::open(folder, picture) else { return Ok(false) };
     let mut copy = || {
         std::fs::create_dir_all(out)?;
         let target = Root::new(out)?.resolve(moved).map_err(io::Error::other)?;

@@ -1,9 +1,12 @@
 //! The picture files that a run's records name.
 
+use std::fs::File;
+
 use truetap_evidence::StepRecord;
+use truetap_types::Root;
 
 /// The largest picture that is embedded or merged.
-pub const LARGEST_BYTES: u64 = 256 << 20;
+const LARGEST_BYTES: u64 = 256 << 20;
 
 pub fn of_step(step: &StepRecord) -> impl Iterator<Item = &str> {
     let diff = step.diff.iter().flat_map(|diff| [Some(&diff.actual), diff.expected.as_ref(), diff.marked.as_ref()]);
@@ -16,11 +19,12 @@ pub fn of_step_mut(step: &mut StepRecord) -> impl Iterator<Item = &mut String> {
     diff.flatten().chain(step.frame.iter_mut().map(|frame| &mut frame.path))
 }
 
-/// `None` for a file that is not named as a picture; those are neither embedded nor merged.
-pub fn media_type(path: &str) -> Option<&'static str> {
-    match path.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
-        "png" => Some("image/png"),
-        "jpg" | "jpeg" => Some("image/jpeg"),
-        _ => None,
-    }
+/// A picture's media type and file. `None` if it is missing, outside the folder, or not named as a picture.
+pub fn open(folder: &Root, path: &str) -> Option<(&'static str, File)> {
+    let media_type = match path.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
+        "png" => "image/png",
+        "jpg" | "jpeg" => "image/jpeg",
+        _ => return None,
+    };
+    Some((media_type, File::open(folder.file(path, LARGEST_BYTES).ok()?).ok()?))
 }

@@ -1,0 +1,28 @@
+// How verdicts are named and marked.
+
+import { element, icon } from "#dom";
+
+/** @import { Verdict } from "#run" */
+
+/** The most pressing first. @type {Verdict[]} */
+export const VERDICTS = ["failed", "broken", "uncertain", "never_ran", "passed", "excluded"];
+
+/** @type {Record<Verdict, string>} */
+export const VERDICT_NAMES = {
+  passed: "Passed",
+  failed: "Failed",
+  uncertain: "Uncertain",
+  excluded: "Excluded",
+  broken: "Broken",
+  never_ran: "Never ran",
+};
+
+/** @param {Verdict} verdict */
+export function needsAttention(verdict) {
+  return verdict === "failed" || verdict === "broken" || verdict === "uncertain";
+}
+
+/** A coloured disc with a symbol, so that colour is never the only sign. @param {Verdict} verdict */
+export function verdictMark(verdict, label = VERDICT_NAMES[verdict]) {
+  return element("span", { class: `mark ${verdict}`, role: "img", "aria-label": label, title: label }, icon(verdict));
+}
