@@ -19,7 +19,7 @@ export const WORDS = {
     "这是用于试用 Truetap 的虚构商店，不会销售或寄送任何商品。",
   ],
   "We use cookies": ["Cookieを使用しています", "我们使用 Cookie"],
-  "They keep your basket and your country. Nothing here tracks you.": [
+  "They remember your picks and your country. Nothing here tracks you.": [
     "選んだ商品と国を覚えるためのものです。追跡はしません。",
     "仅用于记住所选商品和国家，不会跟踪你。",
   ],

@@ -61,6 +61,7 @@ export async function orderPage(number) {
     el("div", { class: "pills" }, status(order), gift_wrap && el("p", { class: "pill" }, t("Wrapped as a gift"))),
     browseLink(),
   );
-  const summary = el("aside", { class: "panel" }, el("h2", {}, t("Summary")), billedLines(order.bill), sums(order.bill));
+  const { bill } = order;
+  const summary = el("aside", { class: "panel" }, el("h2", {}, t("Summary")), billedLines(bill), sums(bill));
   return { title, content: [el("div", { class: "columns" }, receipt, summary)] };
 }

@@ -16,7 +16,7 @@ export function askAboutCookies() {
     "section",
     { class: "consent", "aria-labelledby": "consent-title" },
     el("h2", { id: "consent-title" }, t("We use cookies")),
-    el("p", {}, t("They keep your basket and your country. Nothing here tracks you.")),
+    el("p", {}, t("They remember your picks and your country. Nothing here tracks you.")),
     el("button", { class: "button quiet", click: answer("essential") }, t("Reject all")),
     el("button", { class: "button", click: answer("all") }, t("Accept all")),
   );
