@@ -1,0 +1,46 @@
+// Times one whole process, and watches its memory.
+
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+
+/** @typedef {{ seconds: number, peakBytes: number }} Measurement */
+
+// VmHWM only rises, but is gone once the process has ended, so a peak in its last moment can be missed.
+const MEMORY_SAMPLE_MS = 10;
+
+/**
+ * Throws, with all that the process printed, unless it exits with 0.
+ * @param {string[]} command
+ * @param {import("node:child_process").SpawnOptions} options
+ * @returns {Promise<Measurement>}
+ */
+export async function measure([program, ...args], options) {
+  const start = performance.now();
+  const child = spawn(program, args, { ...options, stdio: ["ignore", "pipe", "pipe"] });
+  /** @type {Buffer[]} */
+  const printed = [];
+  for (const stream of [child.stdout, child.stderr]) stream.on("data", (chunk) => printed.push(chunk));
+
+  let peakBytes = 0;
+  const sampler = setInterval(() => (peakBytes = Math.max(peakBytes, highWaterMark(child.pid))), MEMORY_SAMPLE_MS);
+  const closed = new Promise((resolve) => child.on("close", resolve));
+  const [status, signal] = await once(child, "exit").finally(() => clearInterval(sampler));
+  const seconds = (performance.now() - start) / 1000;
+  if (status === 0) return { seconds, peakBytes };
+
+  await closed;
+  throw new Error(`${Buffer.concat(printed)}\n\`${[program, ...args].join(" ")}\` ended with ${status ?? signal}`);
+}
+
+/**
+ * 0 where there is no /proc.
+ * @param {number | undefined} pid
+ */
+function highWaterMark(pid) {
+  try {
+    return Number(/^VmHWM:\s*(\d+) kB/m.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1] ?? 0) * 1024;
+  } catch {
+    return 0;
+  }
+}
