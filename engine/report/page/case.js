@@ -47,7 +47,13 @@ export function caseView(testCase) {
   return {
     testCase,
     moveStep,
-    element: element("div", { class: "stack case" }, element("div", { class: "case-head" }, title(testCase), navigation), problemCard(testCase), body),
+    element: element(
+      "div",
+      { class: "stack case" },
+      element("div", { class: "case-head" }, title(testCase), navigation),
+      problemCard(testCase),
+      body,
+    ),
     /** @param {Route} route */
     update(route) {
       fill(navigation, navigationLinks(testCase));
@@ -63,7 +69,12 @@ export function caseView(testCase) {
 function title(testCase) {
   const { name, verdict, reason, steps, duration_ms } = testCase;
   const proofs = steps.filter((step) => step.proves).length;
-  const facts = [place(testCase), duration(duration_ms), counted(steps.length, "step"), `${counted(proofs, "assertion")} held`];
+  const facts = [
+    place(testCase),
+    duration(duration_ms),
+    counted(steps.length, "step"),
+    `${counted(proofs, "assertion")} held`,
+  ];
   return element(
     "div",
     { class: "headline" },

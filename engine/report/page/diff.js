@@ -25,11 +25,19 @@ export function diffView({ name, expected, actual, marked, changed_pixels }) {
   const names = [...views.keys()];
   show(names[0]);
   const verdict = expected ? `${counted(changed_pixels, "pixel")} changed` : "No baseline yet; this is the candidate.";
-  const bar = element("div", { class: "diff-bar" }, names.length > 1 && switcher("Diff view", names, names[0], show), element("span", { class: "quiet" }, verdict));
+  const bar = element(
+    "div",
+    { class: "diff-bar" },
+    names.length > 1 && switcher("Diff view", names, names[0], show),
+    element("span", { class: "quiet" }, verdict),
+  );
   return element("div", {}, bar, stage);
 }
 
-/** Stacks pictures at one scale, top left corners together, so that a change of size shows. @param {HTMLElement[]} layers */
+/**
+ * Stacks pictures at one scale, top left corners together, so that a change of size shows.
+ * @param {HTMLElement[]} layers
+ */
 function comparison(...layers) {
   const stack = element("div", { class: "comparison" }, layers);
   const images = [...stack.querySelectorAll("img")];
@@ -55,6 +63,6 @@ function slider(expected, actual) {
   });
   actual.classList.add("wiped");
   stack.append(handle, element("span", { class: "divider" }));
-  const sides = element("div", { class: "sides" }, element("span", {}, "← Expected"), element("span", {}, "Actual →"));
+  const sides = element("div", { class: "sides" }, element("span", {}, "Expected"), element("span", {}, "Actual"));
   return element("div", { class: "slider" }, sides, stack);
 }

@@ -22,8 +22,12 @@ export function trafficCard({ steps }) {
     /** @param {number} index @param {Child[]} cells */
     const row = (index, cells) => (isWhole ? [...cells, stepLink(index)] : cells);
     const last = isWhole ? ["Step"] : [];
-    const requests = indexes.flatMap((index) => (steps[index].requests ?? []).map((sent) => row(index, requestCells(sent))));
-    const lines = indexes.flatMap((index) => (steps[index].console ?? []).map((line) => row(index, consoleCells(line))));
+    const requests = indexes.flatMap((index) =>
+      (steps[index].requests ?? []).map((sent) => row(index, requestCells(sent))),
+    );
+    const lines = indexes.flatMap((index) =>
+      (steps[index].console ?? []).map((line) => row(index, consoleCells(line))),
+    );
     fill(
       body,
       requests.length > 0 && table("Requests", ["Status", "Request", "Type", "Time", ...last], requests),
@@ -60,7 +64,9 @@ export function findingsCard({ findings, steps }) {
 /** @param {Case} testCase */
 export function mocksCard({ mocks = [] }) {
   const rows = mocks.map((mock) => [
-    mock.hits ? badge(counted(mock.hits, "hit"), "passed") : badge("never hit", mock.optional ? "excluded" : "uncertain"),
+    mock.hits
+      ? badge(counted(mock.hits, "hit"), "passed")
+      : badge("never hit", mock.optional ? "excluded" : "uncertain"),
     element("span", {}, element("code", {}, mock.pattern), mock.optional && badge("optional")),
     element("span", { class: "place" }, place(mock)),
   ]);
@@ -107,7 +113,12 @@ function stepLink(index) {
   return element("button", { type: "button", class: "link", onclick }, `Step ${index + 1}`);
 }
 
-/** The second column takes the room that is left. @param {string} label @param {string[]} headings @param {Child[][]} rows */
+/**
+ * The second column takes the room that is left.
+ * @param {string} label
+ * @param {string[]} headings
+ * @param {Child[][]} rows
+ */
 function table(label, headings, rows) {
   const head = element("tr", {}, ...headings.map((heading) => element("th", { scope: "col" }, heading)));
   const body = rows.map((cells) => element("tr", {}, ...cells.map((cell) => element("td", {}, cell))));

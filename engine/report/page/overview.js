@@ -3,7 +3,7 @@
 import { badge, card, element, fill } from "#dom";
 import { filterBar, listedCases } from "#filters";
 import { counted, duration, place, share } from "#format";
-import { adjust, linkTo } from "#route";
+import { adjust, linkTo, visit } from "#route";
 import { decisiveStep, numberOf, run } from "#run";
 import { summary } from "#summary";
 import { needsAttention, verdictMark } from "#verdicts";
@@ -40,7 +40,11 @@ export function overview() {
 
 /** The badges that a case wears wherever it is named. @param {Case} testCase */
 export function caseBadges({ flaky, healed, tags }) {
-  return [flaky && badge("flaky", "uncertain"), healed && badge("healed", "uncertain"), ...tags.map((tag) => badge(`@${tag}`))];
+  return [
+    flaky && badge("flaky", "uncertain"),
+    healed && badge("healed", "uncertain"),
+    ...tags.map((tag) => badge(`@${tag}`)),
+  ];
 }
 
 /** @param {string} title @param {Case[]} cases */
@@ -78,10 +82,19 @@ function row(testCase, position) {
   );
   const picture = isUrgent && position < MOST_THUMBNAILS && thumbnail(steps[decisiveStep(testCase)]);
   const hasRun = duration_ms > 0 || steps.length > 0;
-  return element("li", { class: "case-row" }, verdictMark(verdict), words, picture, hasRun && timing);
+  /** The rest of the row works as its link does, unless the click was to select text. @param {MouseEvent} event */
+  const onclick = ({ target }) => {
+    if (!(target instanceof HTMLAnchorElement) && !getSelection()?.toString()) visit({ case: number, step: 0 });
+  };
+  return element("li", { class: "case-row", onclick }, verdictMark(verdict), words, picture, hasRun && timing);
 }
 
 function nothingMatches() {
   const clear = { type: "button", class: "button", onclick: () => adjust({ show: "", q: "" }) };
-  return element("div", { class: "card empty" }, element("p", {}, "No case matches."), element("button", clear, "Clear filters"));
+  return element(
+    "div",
+    { class: "card empty" },
+    element("p", {}, "No case matches."),
+    element("button", clear, "Clear filters"),
+  );
 }

@@ -68,7 +68,11 @@ function stepButton(testCase, index, end) {
     element("span", { class: "step-mark", role: "img", "aria-label": outcome }, icon(tone)),
     element("code", { title: step.title }, highlighted(step.title || step.kind)),
     warnings > 0 &&
-      element("span", { class: "step-mark uncertain", role: "img", "aria-label": warning, title: warning }, icon("warning")),
+      element(
+        "span",
+        { class: "step-mark uncertain", role: "img", "aria-label": warning, title: warning },
+        icon("warning"),
+      ),
     element("span", { class: "track" }, element("span", { style: span })),
     element("span", { class: "time" }, duration(step.duration_ms)),
   );

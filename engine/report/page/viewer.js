@@ -27,7 +27,14 @@ export function viewer(testCase, moveStep) {
   const [stage, caption] = [element("div"), element("div", { class: "caption" })];
   const strip = filmstrip(steps);
   return {
-    element: element("section", { class: "card viewer", "aria-label": "Chosen step" }, head, stage, caption, strip.element),
+    element: element(
+      "section",
+      { class: "card viewer", "aria-label": "Chosen step" },
+      head,
+      stage,
+      caption,
+      strip.element,
+    ),
     /** @param {number} index */
     show(index) {
       const step = steps[index];
@@ -65,15 +72,21 @@ function framed({ path, viewport: [width, height] }, description, marks) {
 }
 
 /** @param {Step} step */
-function target({ box, frame, ok, kind }) {
-  const touched = ["tap", "double_tap", "long_press"].includes(kind) ? " touched" : "";
-  return box && frame && outline(box, frame, (ok ? "target" : "failed") + touched, "The step's target");
+function target({ box, frame, ok }) {
+  return box && frame && outline(box, frame, ok ? "target" : "failed", "The step's target");
 }
 
-/** In shares of the viewport, since the picture may be scaled. @param {Box} box @param {Frame} frame @param {string} classes @param {string} label */
-function outline([x, y, width, height], { viewport: [across, down] }, classes, label) {
-  const style = `left: ${share(x, across)}; top: ${share(y, down)}; width: ${share(width, across)}; height: ${share(height, down)}`;
-  return element("span", { class: `box ${classes}`, style, role: "img", "aria-label": label, title: label });
+/**
+ * In shares of the viewport, since the picture may be scaled.
+ * @param {Box} box
+ * @param {Frame} frame
+ * @param {string} tone
+ * @param {string} label
+ */
+function outline([x, y, width, height], { viewport: [across, down] }, tone, label) {
+  const corner = `left: ${share(x, across)}; top: ${share(y, down)}`;
+  const style = `${corner}; width: ${share(width, across)}; height: ${share(height, down)}`;
+  return element("span", { class: `box ${tone}`, style, role: "img", "aria-label": label, title: label });
 }
 
 /** @param {Step} step */
@@ -94,7 +107,9 @@ function captionOf(step) {
 
 /** @param {Step[]} steps */
 function filmstrip(steps) {
-  const changes = [...steps.keys()].filter((index) => steps[index].frame && steps[index].frame.path !== steps[index - 1]?.frame?.path);
+  const changes = [...steps.keys()].filter(
+    (index) => steps[index].frame && steps[index].frame.path !== steps[index - 1]?.frame?.path,
+  );
   const stride = Math.ceil(changes.length / LONGEST_STRIP);
   const starts = changes.filter((_, position) => position % stride === 0);
   const buttons = starts.map((index) => {

@@ -147,7 +147,7 @@ fn the_keyboard_reaches_cases_steps_and_the_search() {
 fn markup_and_control_characters_stay_text() {
     let script = "const look = () => [all('#made').length, /[\\0\\x1b\\u202e]/.test(document.title + texts('body'))];
         const overview = look();
-        await navigate(() => all('.case-link')[0].click());
+        all('.case-message')[0].click();
         return [overview, look(), texts('h1, #project, .problem-message, .step code, .step-group h3')]";
     assert_eq!(evaluate(&unruly(), "", script), json!([[0, false], [0, false], vec![UNRULY_SHOWN; 5]]));
 }
@@ -159,7 +159,8 @@ fn every_view_fits_a_phone_and_names_its_controls() {
             await navigate(() => (location.hash = hash));
             const { scrollWidth, clientWidth } = document.documentElement;
             if (scrollWidth > clientWidth || texts('h1').length !== 1) faults.push(hash);
-            faults.push(...all('a, button, input, [role=img]').filter((found) => !nameOf(found)).map((found) => found.outerHTML));
+            const unnamed = all('a, button, input, [role=img]').filter((found) => !nameOf(found));
+            faults.push(...unnamed.map((found) => found.outerHTML));
         }
         return faults";
     for run in [shop(), unruly()] {
