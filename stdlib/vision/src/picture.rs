@@ -1,0 +1,124 @@
+//! Pictures: reading, writing and cutting.
+
+use std::fmt;
+use std::fs::File;
+use std::io::{BufRead, BufReader, Cursor, Seek};
+use std::path::Path;
+
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Rgb, RgbImage};
+
+use crate::{PixelRect, VisionError};
+
+/// The longest side of a picture that can be read.
+pub const MAX_SIDE: u32 = 32_768;
+/// The most pixels in a picture that can be read.
+pub const MAX_PIXELS: u64 = 100_000_000;
+
+/// Opaque 8-bit RGB. What was transparent lies on white, as on a page.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Picture(RgbImage);
+
+impl Picture {
+    /// Reads a PNG or JPEG. One beyond the limits is refused from its header.
+    pub fn decode(bytes: &[u8]) -> Result<Self, VisionError> {
+        Self::read(Cursor::new(bytes))
+    }
+
+    /// As [`Picture::decode`]; the file's extension doesn't matter.
+    pub fn open(path: &Path) -> Result<Self, VisionError> {
+        let read = || Self::read(BufReader::new(File::open(path)?));
+        read().map_err(|cause| VisionError::File { path: path.into(), cause: Box::new(cause) })
+    }
+
+    pub fn from_fn(width: u32, height: u32, colour_at: impl Fn(u32, u32) -> [u8; 3]) -> Self {
+        Self(RgbImage::from_fn(width, height, |x, y| Rgb(colour_at(x, y))))
+    }
+
+    fn read(mut source: impl BufRead + Seek) -> Result<Self, VisionError> {
+        let head = source.fill_buf()?;
+        let format = match image::guess_format(head) {
+            Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) => format,
+            _ => return Err(VisionError::UnknownFormat),
+        };
+        // The PNG decoder gives the size only once it has found the pixels, which a forged file may lack.
+        if let Some(&[b'I', b'H', b'D', b'R', w0, w1, w2, w3, h0, h1, h2, h3]) = head.get(12..24) {
+            check_size((u32::from_be_bytes([w0, w1, w2, w3]), u32::from_be_bytes([h0, h1, h2, h3])))?;
+        }
+        let decoder = ImageReader::with_format(source, format).into_decoder()?;
+        check_size(decoder.dimensions())?;
+        Ok(Self(on_white(DynamicImage::from_decoder(decoder)?)))
+    }
+
+    pub fn width(&self) -> u32 {
+        self.0.width()
+    }
+
+    pub fn height(&self) -> u32 {
+        self.0.height()
+    }
+
+    /// True of a crop that missed the picture.
+    pub fn is_empty(&self) -> bool {
+        self.width() == 0 || self.height() == 0
+    }
+
+    pub fn pixel(&self, x: u32, y: u32) -> Option<[u8; 3]> {
+        self.0.get_pixel_checked(x, y).map(|pixel| pixel.0)
+    }
+
+    /// PNG has no empty picture, so one white pixel stands for it.
+    pub fn to_png(&self) -> Vec<u8> {
+        if self.is_empty() {
+            return Self::from_fn(1, 1, |_, _| [255; 3]).to_png();
+        }
+        let mut png = Cursor::new(Vec::new());
+        self.0.write_to(&mut png, ImageFormat::Png).expect("RGB pixels always encode into memory");
+        png.into_inner()
+    }
+
+    /// The part of `area` that lies in the picture.
+    pub fn crop(&self, area: PixelRect) -> Self {
+        let area = area.clipped(self.width(), self.height());
+        Self::from_fn(area.width, area.height, |x, y| self.0[(area.x + x, area.y + y)].0)
+    }
+
+    pub fn fill(&mut self, area: PixelRect, colour: [u8; 3]) {
+        for point in area.clipped(self.width(), self.height()).points() {
+            self.0[point] = Rgb(colour);
+        }
+    }
+
+    /// The first `width` pixels of a row.
+    pub(crate) fn row(&self, y: u32, width: u32) -> &[[u8; 3]] {
+        &self.0.as_raw().as_chunks().0[y as usize * self.width() as usize..][..width as usize]
+    }
+}
+
+impl fmt::Debug for Picture {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Picture({}x{})", self.width(), self.height())
+    }
+}
+
+/// The largest change in any channel.
+pub(crate) fn distance(one: [u8; 3], other: [u8; 3]) -> u8 {
+    one[0].abs_diff(other[0]).max(one[1].abs_diff(other[1])).max(one[2].abs_diff(other[2]))
+}
+
+fn check_size((width, height): (u32, u32)) -> Result<(), VisionError> {
+    if width.max(height) > MAX_SIDE || u64::from(width) * u64::from(height) > MAX_PIXELS {
+        return Err(VisionError::TooLarge { width, height });
+    }
+    Ok(())
+}
+
+fn on_white(image: DynamicImage) -> RgbImage {
+    if !image.color().has_alpha() {
+        return image.into_rgb8();
+    }
+    let image = image.into_rgba8();
+    RgbImage::from_fn(image.width(), image.height(), |x, y| {
+        let [red, green, blue, alpha] = image[(x, y)].0;
+        Rgb([red, green, blue].map(|level| 255 - (u16::from(255 - level) * u16::from(alpha) / 255) as u8))
+    })
+}
