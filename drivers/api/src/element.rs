@@ -62,6 +62,8 @@ pub enum LabelSource {
     Placeholder,
     Title,
     Alt,
+    /// Its own text while that can't be seen. It names nothing, but says where hovering or scrolling may help.
+    Unseen,
 }
 
 bitflags::bitflags! {

@@ -63,6 +63,7 @@ impl Node {
 
     pub fn at(mut self, rect: [u32; 4]) -> Node {
         self.measure.rect = rect.map(f64::from).into();
+        self.measure.ink = self.measure.rect;
         self
     }
 

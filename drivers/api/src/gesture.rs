@@ -68,6 +68,8 @@ pub enum Landing {
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub struct Measure {
     pub rect: Rect,
+    /// The part of it that plain text takes up; all of it for anything else.
+    pub ink: Rect,
     /// Something lies over it that scrolling would not clear.
     pub covered: bool,
     /// It is laid out from right to left.

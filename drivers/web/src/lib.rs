@@ -1,1 +1,11 @@
-//! Truetap's web driver: Chromium over the DevTools protocol.
+//! Truetap's driver for Chromium, over the DevTools protocol.
+
+mod chromium;
+mod connection;
+mod driver;
+mod launch;
+mod page_script;
+mod session;
+
+pub use chromium::Chromium;
+pub use launch::{LaunchOptions, find_browser};

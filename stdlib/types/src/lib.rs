@@ -3,8 +3,14 @@
 mod files;
 mod finding;
 mod site;
+mod step;
+mod suggest;
+mod target;
 
 pub use files::{PathError, Root, write_atomically};
 pub use finding::{Finding, FindingKind};
 pub use site::Site;
+pub use step::{Action, Check, DeadTap, DiffOptions, Direction, Expectation, HttpCall, Reading, Step, Touch};
+pub use suggest::{did_you_mean, nearest};
+pub use target::{Query, Relation, Target};
 pub use truetap_driver::{Point, Rect, Size};

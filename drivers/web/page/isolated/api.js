@@ -1,0 +1,130 @@
+// What the driver calls. Each function takes element ids, and gives `null` for an element that has gone.
+import { aim, frameOrigin, measure, scrollTo } from "./aim.js";
+import { pick, prepareToReplace } from "./fields.js";
+import { expectTouch } from "./guard.js";
+import { awaitFrame, isDrawing, listen, listenFromTheStart } from "./listen.js";
+import { entries } from "./outline.js";
+import { holdStill, letGo } from "./still.js";
+import { elementAt, idOf, lineage, shadowOf } from "./tree.js";
+import { adoptShadow, beginAction, mark, read, start, watched } from "./watch.js";
+import { hear, say, send } from "./wire.js";
+
+/** @type {([string, string] | null)[]} */
+let work = [];
+/** @type {Element | null} */
+let listenedTo = null;
+hear("pending", (pending) => (work = pending));
+
+/** @param {number} id */
+function elementOf(id) {
+  const node = entries.get(id)?.node;
+  return node instanceof HTMLElement || node instanceof SVGElement ? (node.isConnected ? /** @type {HTMLElement} */ (node) : null) : null;
+}
+
+/**
+ * @template T
+ * @param {number} id
+ * @param {(element: HTMLElement) => T} use
+ */
+function withElement(id, use) {
+  const element = elementOf(id);
+  return element && use(element);
+}
+
+/** @param {boolean} announce */
+function begin(announce) {
+  expectTouch(null);
+  beginAction(announce);
+  awaitFrame();
+}
+
+/** @param {Iterable<Node>} nodes */
+const outlinedIds = (nodes) => [...nodes].map((node) => idOf(node instanceof Text ? node.parentElement ?? node : node)).filter((id) => entries.has(id));
+
+const truetap = {
+  idOf,
+  begin,
+  holdStill,
+  letGo,
+
+  /** @param {boolean} whole */
+  observe(whole) {
+    if (!watched.started && document.readyState !== "complete") return { work: [], drawing: false, loading: true };
+    start();
+    if (listenedTo !== document.documentElement) listen();
+    listenedTo = document.documentElement;
+    read({ whole });
+    say("pending?");
+    const drawing = isDrawing() || watched.motions.some((motion) => !motion.endless && motion.action === watched.action);
+    return { work, drawing, loading: false };
+  },
+
+  /** @param {number[]} ids */
+  measure: (ids) => ids.map((id) => withElement(id, measure)),
+
+  /** @param {number} id */
+  frameOrigin: (id) => withElement(id, frameOrigin),
+
+  /** @type {(id: number, inner: [number, number] | null) => unknown} */
+  aim: (id, inner) => withElement(id, (element) => {
+    expectTouch(inner ? null : element);
+    return aim(element, inner);
+  }),
+
+  /** @param {number} id */
+  expectTouch: (id) => withElement(id, (element) => (expectTouch(element), true)),
+
+  expectNothing: () => expectTouch(null),
+
+  /** @param {number} id */
+  reveal: (id) => withElement(id, (element) => scrollTo(element, "center")),
+
+  /** @type {(id: number, text: string) => unknown} */
+  replace: (id, text) => withElement(id, (field) => (begin(true), prepareToReplace(field, text))),
+
+  /** @type {(id: number, index: number) => unknown} */
+  pick: (id, index) => withElement(id, (select) => (begin(true), pick(/** @type {any} */ (select), index))),
+
+  element: elementOf,
+
+  /** @param {string} selector */
+  css: (selector) => outlinedIds([...watched.roots].flatMap((root) => [...root.querySelectorAll(selector)])),
+
+  /** @param {string} path */
+  xpath(path) {
+    const found = document.evaluate(path, document, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+    return outlinedIds(Array.from({ length: found.snapshotLength }, (_, index) => /** @type {Node} */ (found.snapshotItem(index))));
+  },
+
+  /** @returns {boolean} Whether the parser may have made closed shadow roots, which no script is told of. */
+  mayHideRoots: () => [...entries.values()].some(({ node, children }) =>
+    node instanceof HTMLElement && !shadowOf(node) &&
+    (node.localName.includes("-") || (!children.length && !node.firstChild && /^(div|span|p|section)$/.test(node.localName) && node.scrollHeight > 0))),
+
+  /** @param {ShadowRoot} root */
+  discover(root) {
+    if (shadowOf(root.host)) return;
+    read();
+    adoptShadow(root, false);
+    read({ discovered: true });
+  },
+
+  /** @type {(x: number, y: number, across: boolean) => boolean} Whether a wheel would scroll anything here. */
+  scrollsAt: (x, y, across) => lineage(elementAt({ x, y })).some((element) => {
+    const spare = across ? element.scrollWidth - element.clientWidth : element.scrollHeight - element.clientHeight;
+    const overflow = getComputedStyle(element)[across ? "overflowX" : "overflowY"];
+    return element.localName === "iframe" || (spare > 1 && (/auto|scroll/.test(overflow) || element === document.scrollingElement));
+  }),
+
+  nextFrame: () => new Promise((resolve) => {
+    requestAnimationFrame(() => requestAnimationFrame(() => resolve(true)));
+    setTimeout(() => resolve(false), 200);
+  }),
+
+  /** Reads everything again, after the viewport has changed. */
+  refresh: () => mark(document, true),
+};
+
+Object.assign(globalThis, { truetap });
+send("hello");
+listenFromTheStart();

@@ -1,0 +1,49 @@
+// Animations: which are running, what they change, and whether the last action started them.
+
+/** @typedef {{ target: Element, moves: boolean, reveals: boolean, endless: boolean, action: number }} Motion */
+
+const GEOMETRY = /^(transform|translate|scale|rotate|top|left|right|bottom|inset|offsetD|margin|padding|flex|grid|gap|fontSize|(min|max)?(width|height|blockSize|inlineSize))/i;
+const APPEARANCE = /^(opacity|visibility|display|clip|contentVisibility)/;
+// Longer ones are progress bars and slow pans, which nobody waits for.
+const LONGEST_AWAITED_MS = 3000;
+
+/** @type {WeakMap<Animation, Motion | null>} */
+const known = new WeakMap();
+/** @type {WeakMap<EventTarget, number>} The action behind each element's latest animation; -1 for none. */
+export const animatedBy = new WeakMap();
+
+/**
+ * @param {Animation} animation
+ * @param {(target: Element) => number} actionBehind
+ * @returns {Motion | null} Nothing for a change of colour or the like.
+ */
+function classify(animation, actionBehind) {
+  const { effect } = animation;
+  if (!(effect instanceof KeyframeEffect) || !effect.target) return null;
+  const properties = effect.getKeyframes().flatMap(Object.keys);
+  const moves = !effect.pseudoElement && properties.some((name) => GEOMETRY.test(name));
+  const reveals = moves || properties.some((name) => APPEARANCE.test(name));
+  const { endTime } = effect.getComputedTiming();
+  const endless = typeof endTime !== "number" || endTime > LONGEST_AWAITED_MS;
+  const action = actionBehind(effect.target);
+  animatedBy.set(effect.target, action);
+  return reveals ? { target: effect.target, moves, reveals, endless, action } : null;
+}
+
+/**
+ * @param {Iterable<Document | ShadowRoot>} roots
+ * @param {(target: Element) => number} actionBehind Asked once, when an animation is first seen.
+ * @returns {Motion[]}
+ */
+export function runningMotions(roots, actionBehind) {
+  const motions = [];
+  for (const root of roots) {
+    for (const animation of root.getAnimations()) {
+      if (animation.playState !== "running" || animation.timeline !== document.timeline) continue;
+      if (!known.has(animation)) known.set(animation, classify(animation, actionBehind));
+      const motion = known.get(animation);
+      if (motion) motions.push(motion);
+    }
+  }
+  return motions;
+}

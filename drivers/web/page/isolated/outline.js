@@ -1,0 +1,231 @@
+// Walks the parts of the page that may have changed, and sends the driver what differs.
+import { State, addIcon, addLabel, describe, fieldState, fileStem, forgetCaptions, isField } from "./describe.js";
+import { hasInk, pageView, standApart, textInSight, viewOf } from "./sight.js";
+import { hash, lookOf, mayGenerateText, readSheets } from "./styles.js";
+import { drawnChildren, drawnParent, focusedElement, idOf, shadowOf } from "./tree.js";
+import { encode, send } from "./wire.js";
+
+/** @typedef {import("./describe.js").Description} Description */
+/** @typedef {import("./sight.js").View} View */
+/** @typedef {{ node: Node, parent: number, json: string, children: number[], block: boolean }} Entry */
+/**
+ * @typedef {object} Walk
+ * @property {Map<Node, boolean>} marks Whether the last action, and not the page by itself, changed a node.
+ * @property {Set<Node>} scopes The blocks to read again in full.
+ * @property {Set<Node>} paths What lies around them.
+ * @property {string[]} changed
+ * @property {number[]} ambient
+ * @property {[number, number][]} dropped Children that their parent no longer lists.
+ * @property {Text | null} lastText The line's last text, if no space follows it.
+ * @property {Element | null} focused
+ * @property {(root: ShadowRoot) => void} onShadow
+ */
+/** @typedef {{ view: View, parent: number, inRow: boolean, pointer: boolean, whole: boolean, caused: boolean, depth: number }} Place */
+
+const DEEPEST = 400;
+const ICON_SIZE = 64;
+const OPAQUE = new Set(["input", "textarea", "select", "img", "canvas", "video", "audio", "iframe", "frame", "object", "progress", "meter"]);
+const PHRASING = new Set(["span", "a", "b", "i", "em", "strong", "small", "sup", "sub", "time", "abbr", "code", "mark", "s", "u", "bdi", "svg", "img"]);
+
+/** @type {Map<number, Entry>} */
+export const entries = new Map();
+/** @type {Map<import("./describe.js").Field, string>} */
+export const fieldStates = new Map();
+
+/**
+ * @param {Element} element
+ * @param {string} pseudo
+ * @param {View} view
+ * @param {Description} about
+ * @returns {string} The text that a style sheet puts before or after an element.
+ */
+function generatedText(element, pseudo, view, about) {
+  const style = getComputedStyle(element, pseudo);
+  const quoted = /^"(.+?)"(?: \/ .*)?$/s.exec(style.content)?.[1].replace(/\\a |" "/g, " ").replace(/\\(.)/g, "$1");
+  if (!quoted || style.display === "none" || Number(style.opacity) === 0 || !hasInk(view, style)) return "";
+  if (/\p{Co}/u.test(quoted)) return "";
+  if (!/[\p{L}\p{N}\p{Sc}]/u.test(quoted)) addIcon(about, quoted);
+  return style.display === "inline" ? quoted : ` ${quoted} `;
+}
+
+/**
+ * @param {Element} element
+ * @param {Description} about
+ * @param {Place} place Where the element's children are.
+ * @param {Walk} walk
+ * @returns {(string | number)[]}
+ */
+function readChildren(element, about, place, walk) {
+  const { view } = place;
+  /** @type {(string | number)[]} */
+  const children = [];
+  /** @type {boolean | undefined} */
+  let inked;
+  let [written, cut] = ["", false];
+  const closed = element instanceof HTMLDetailsElement && !element.open;
+  for (const child of drawnChildren(element)) {
+    if (child instanceof Element) {
+      const id = visit(child, place, walk);
+      if (id) children.push(id);
+      else if (child.localName === "br") children.push(" ");
+    } else if (child instanceof Text && !closed) {
+      let text = child.data;
+      if (/\S/.test(text)) {
+        inked ??= Boolean(view.style && view.style.contentVisibility !== "hidden" && hasInk(view, view.style));
+        text = inked ? textInSight(child, view.clip) : "";
+        written += child.data;
+        cut ||= text !== child.data;
+        const { lastText } = walk;
+        if (lastText && /^\S/.test(text) && lastText.nextSibling !== child && standApart(lastText, child)) text = ` ${text}`;
+      }
+      if (!text) continue;
+      walk.lastText = /\S$/.test(text) ? child : null;
+      children.push(text.replace(/\s+/g, " "));
+    }
+  }
+  if (cut) addLabel(about, children.some((child) => typeof child === "string" && child.trim()) ? "title" : "unseen", written);
+  return children;
+}
+
+/**
+ * @param {Description} about
+ * @param {Node} node
+ * @param {Place} place
+ * @param {Walk} walk
+ */
+function record(about, node, place, walk) {
+  const json = encode(about);
+  const known = entries.get(about.id);
+  if (known?.json === json) {
+    known.parent = place.parent;
+    return;
+  }
+  const children = (about.children ?? []).filter((child) => typeof child === "number");
+  if (known?.children.length) {
+    const kept = new Set(children);
+    for (const child of known.children) if (!kept.has(child)) walk.dropped.push([about.id, child]);
+  }
+  entries.set(about.id, { node, parent: place.parent, json, children, block: Boolean(about.state & State.BLOCK) });
+  walk.changed.push(json);
+  if (!place.caused) walk.ambient.push(about.id);
+}
+
+/**
+ * @param {Element} element
+ * @param {Place} outer
+ * @param {Walk} walk
+ * @returns {number} The element's id, or 0 if it has no part in the outline.
+ */
+function visit(element, outer, walk) {
+  const whole = outer.whole || walk.scopes.has(element);
+  if (!whole && !walk.paths.has(element)) {
+    const known = entries.get(idOf(element));
+    if (known?.parent === outer.parent) {
+      if (known.block) walk.lastText = null;
+      return idOf(element);
+    }
+  }
+  const kind = element.localName;
+  if (kind === "br" || outer.depth > DEEPEST) return 0;
+  const style = getComputedStyle(element);
+  const { display } = style;
+  // Styled pickers hide the real field behind a label.
+  const standsBehind = element instanceof HTMLInputElement && /^(file|checkbox|radio)$/.test(element.type);
+  if (!standsBehind && (display === "none" || (display !== "contents" && !element.checkVisibility()))) return 0;
+
+  const attributes = element.getAttributeNames();
+  const about = describe(element, attributes);
+  const view = viewOf(element, style, display, outer.view);
+  const classes = element.getAttribute("class")?.split(/\s+/).filter(Boolean) ?? [];
+  const inline = /^(inline|contents|ruby|none)/.test(display) || (outer.inRow && PHRASING.has(kind) && !about.role?.match(/link|button|tab/));
+  const pointer = style.cursor === "pointer";
+  const caused = walk.marks.get(element) ?? outer.caused;
+  if (!inline || about.role === "frame") about.state |= State.BLOCK;
+  if (!view.seen) about.state |= State.UNSEEN;
+  if (view.pinned) about.state |= State.NOTICE;
+  if (pointer && !outer.pointer) about.state |= State.CLICKABLE;
+  if (element === walk.focused) about.state |= State.FOCUSED;
+  if (classes.length) about.classes = classes.join(" ").slice(0, 300);
+  about.look = lookOf(element, attributes, classes) || undefined;
+  if (about.state & State.BLOCK) walk.lastText = null;
+
+  if (isField(element)) {
+    fieldStates.set(element, fieldState(element));
+    if (!view.seen) about.children = undefined;
+  } else if (kind === "svg" && view.box.right - view.box.left <= ICON_SIZE && !element.querySelector("text")) {
+    about.look = hash(element.innerHTML, about.look);
+  } else if (/material-(icons|symbols)/.test(about.classes ?? "")) {
+    addIcon(about, element.textContent);
+  } else if (!OPAQUE.has(kind)) {
+    const shadow = shadowOf(element);
+    if (shadow) walk.onShadow(shadow);
+    const inRow = display.endsWith("flex") ? style.flexDirection.startsWith("row") : display === "contents" && outer.inRow;
+    const known = entries.get(about.id)?.parent === outer.parent;
+    const place = { view, parent: about.id, inRow, pointer, whole: whole || !known, caused, depth: outer.depth + 1 };
+    const children = readChildren(element, about, place, walk);
+    if (view.seen && mayGenerateText(element, classes)) {
+      children.unshift(generatedText(element, "::before", view, about));
+      children.push(generatedText(element, "::after", view, about));
+    }
+    about.children = children.filter((child) => child !== "");
+    if (about.children.some((child) => typeof child === "string" && child.trim())) about.state &= ~State.UNSEEN;
+    else if (pointer || about.role === "button") addIcon(about, /^url/.test(style.backgroundImage) ? fileStem(style.backgroundImage) : "");
+  }
+  if (about.state & State.BLOCK) walk.lastText = null;
+  record(about, element, { ...outer, caused }, walk);
+  return about.id;
+}
+
+/**
+ * @param {number} parent
+ * @param {number} id
+ * @param {number[]} gone
+ */
+function drop(parent, id, gone) {
+  const entry = entries.get(id);
+  // It has moved, not gone.
+  if (entry?.parent !== parent) return;
+  entries.delete(id);
+  fieldStates.delete(/** @type {HTMLInputElement} */ (entry.node));
+  gone.push(id);
+  for (const child of entry.children) drop(id, child, gone);
+}
+
+/**
+ * @param {Map<Node, boolean>} marks The nodes that may have changed; the document stands for all of them.
+ * @param {(root: ShadowRoot) => void} onShadow
+ * @param {boolean} discovered
+ */
+export function sendChanges(marks, onShadow, discovered) {
+  /** @type {Walk} */
+  const walk = {
+    marks, scopes: new Set(), paths: new Set(), changed: [], ambient: [], dropped: [], lastText: null, focused: focusedElement(), onShadow,
+  };
+  for (const [node, caused] of [...marks]) {
+    if (!node.isConnected) continue;
+    let scope = /** @type {Node | null} */ (node);
+    // Lines are read whole, and the mark goes to the first element that the outline has.
+    for (let marked = false; scope && !entries.get(idOf(scope))?.block; ) {
+      marked ||= entries.has(idOf(scope));
+      scope = drawnParent(scope);
+      if (scope && !marked) marks.set(scope, caused || marks.get(scope) === true);
+    }
+    walk.scopes.add(scope ?? document);
+    for (let at = scope && drawnParent(scope); at && !walk.paths.has(at); at = drawnParent(at)) walk.paths.add(at);
+  }
+  if (!walk.scopes.size) return;
+  readSheets(document);
+  forgetCaptions();
+
+  const whole = walk.scopes.has(document);
+  const place = { view: pageView(), parent: 0, inRow: false, pointer: false, whole, caused: marks.get(document) ?? false, depth: 0 };
+  const top = document.documentElement && visit(document.documentElement, place, walk);
+  record({ id: 0, kind: "#document", role: "document", state: State.BLOCK, children: top ? [top] : [] }, document, place, walk);
+
+  /** @type {number[]} */
+  const gone = [];
+  for (const [parent, id] of walk.dropped) drop(parent, id, gone);
+  if (walk.changed.length) {
+    send("outline", `{"elements":[${walk.changed}],"ambient":[${walk.ambient}],"gone":[${gone}],"discovered":${discovered}}`);
+  }
+}

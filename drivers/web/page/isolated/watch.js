@@ -1,0 +1,155 @@
+// Notes what may have changed, and has it read soon enough that a short-lived message is not missed.
+import { fieldState } from "./describe.js";
+import { animatedBy, runningMotions } from "./motion.js";
+import { entries, fieldStates, sendChanges } from "./outline.js";
+import { forgetSheets, mentions, readSheets } from "./styles.js";
+import { drawnParent, knownShadows, lineage } from "./tree.js";
+import { isCaused, say, send } from "./wire.js";
+
+const STREAM_DELAY_MS = 20;
+const MOTION_SAMPLE_MS = 60;
+// Reading a page may take a third of its time at most.
+const REST_PER_READING = 2;
+const LARGEST_PAGE_READ_WHOLE = 3000;
+
+export const watched = {
+  /** The number of actions that have begun in this document. */
+  action: 0,
+  started: false,
+  /** @type {Set<Document | ShadowRoot>} */
+  roots: new Set([document]),
+  /** @type {import("./motion.js").Motion[]} */
+  motions: [],
+  /** When a script last set an inline style, which is how scripts move things. */
+  restyledAt: -Infinity,
+  /** @type {(() => void)[]} */
+  beforeReading: [],
+};
+
+/** @type {Map<Node, boolean>} */
+let marks = new Map();
+/** Whether only parts have been read since the last whole reading. */
+let patched = false;
+let scheduled = 0;
+let restUntil = 0;
+const observer = new MutationObserver((records) => noteMutations(records, isCaused()));
+
+/**
+ * @param {Node | null} node
+ * @param {boolean} caused
+ */
+export function mark(node, caused) {
+  const holder = node instanceof Element || node === document ? node : node && drawnParent(node);
+  if (!holder) return;
+  marks.set(holder, caused || marks.get(holder) === true);
+  readSoon(STREAM_DELAY_MS);
+}
+
+/**
+ * For a change that selectors can carry to an element's siblings.
+ * @param {Element} element
+ * @param {boolean} caused
+ */
+export function markAround(element, caused) {
+  mark(element, caused);
+  mark(mentions.farReaching && entries.size < LARGEST_PAGE_READ_WHOLE ? document : drawnParent(element), caused);
+}
+
+/**
+ * @param {MutationRecord[]} records
+ * @param {boolean} caused
+ */
+function noteMutations(records, caused) {
+  for (const { type, target, attributeName, addedNodes, removedNodes } of records) {
+    if (attributeName === "style") watched.restyledAt = performance.now();
+    const sheets = [target, target.parentNode, ...addedNodes, ...removedNodes].some(
+      (node) => node instanceof HTMLStyleElement || node instanceof HTMLLinkElement,
+    );
+    if (sheets) mark(document, caused);
+    else if (type === "attributes" && attributeName !== "style") markAround(/** @type {Element} */ (target), caused);
+    else if (!document.head?.contains(target)) mark(target, caused);
+  }
+}
+
+/** @param {number} delay */
+function readSoon(delay) {
+  if (scheduled || !watched.started) return;
+  scheduled = setTimeout(read, Math.max(delay, restUntil - performance.now()));
+}
+
+/** @param {ShadowRoot | Document} root */
+function watchRoot(root) {
+  readSheets(root);
+  if (root !== document && watched.roots.has(root)) return;
+  watched.roots.add(root);
+  observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+}
+
+/**
+ * @param {ShadowRoot} root
+ * @param {boolean} caused
+ */
+export function adoptShadow(root, caused) {
+  knownShadows.set(root.host, root);
+  mark(root.host, caused);
+}
+
+/** @param {Element} target */
+function actionBehind(target) {
+  const caused = lineage(target).map((element) => marks.get(element)).find((flag) => flag !== undefined);
+  return caused === false ? -1 : watched.action;
+}
+
+/** @param {{ whole?: boolean, discovered?: boolean }} [how] */
+export function read({ whole = false, discovered = false } = {}) {
+  clearTimeout(scheduled);
+  scheduled = -1;
+  const began = performance.now();
+  noteMutations(observer.takeRecords(), true);
+  for (const task of watched.beforeReading) task();
+  for (const [field, state] of fieldStates) if (fieldState(field) !== state) markAround(field, true);
+  for (const root of watched.roots) if (!root.isConnected) watched.roots.delete(root);
+  const ended = watched.motions;
+  watched.motions = runningMotions(watched.roots, actionBehind);
+  for (const { target, action } of [...ended, ...watched.motions]) mark(target, action === watched.action);
+  if (whole && (patched || marks.size) && !marks.has(document)) marks.set(document, true);
+
+  if (marks.size) {
+    const taken = marks;
+    marks = new Map();
+    patched = !taken.has(document);
+    sendChanges(taken, watchRoot, discovered);
+  }
+  scheduled = 0;
+  restUntil = performance.now() + (performance.now() - began) * REST_PER_READING;
+  if (watched.motions.length) readSoon(MOTION_SAMPLE_MS * (watched.motions.every((motion) => motion.endless) ? 4 : 1));
+}
+
+/** Sends the whole outline. Until then the page is taken to be loading. */
+export function start() {
+  if (watched.started) return;
+  watched.started = true;
+  watchRoot(document);
+  marks.set(document, true);
+  read();
+}
+
+/** @param {boolean} announce Whether this document is the one that tells the driver. */
+export function beginAction(announce) {
+  if (watched.started) read();
+  watched.action += 1;
+  say("begin");
+  if (announce) send("began");
+}
+
+export function noteRestyled() {
+  forgetSheets();
+  mark(document, isCaused());
+}
+
+/** @param {Event} event What a page does at the end of its own animation is its own doing too. */
+export function noteAnimationEvent({ target }) {
+  const caused = (animatedBy.get(/** @type {Element} */ (target)) ?? watched.action) === watched.action;
+  if (!caused) say("ambient");
+  if (target instanceof Element) mark(target, caused);
+}

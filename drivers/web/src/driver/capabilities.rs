@@ -1,0 +1,132 @@
+//! What a browser can do beyond any device.
+
+use std::sync::Arc;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use async_trait::async_trait;
+use chromiumoxide_cdp::cdp::browser_protocol::{network, target};
+use chromiumoxide_cdp::cdp::js_protocol::runtime::EvaluateParams;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::json;
+use truetap_driver::{Browser, DriverError, DriverResult, ElementId, Interceptor, Network, Selector, Size};
+
+use super::WebDriver;
+use crate::page_script;
+use crate::session::Remote;
+
+#[async_trait]
+impl Network for WebDriver {
+    async fn intercept(&self, interceptor: Arc<dyn Interceptor>) -> DriverResult<()> {
+        let sessions = {
+            let mut state = self.session.state.lock();
+            state.interceptor = Some(interceptor);
+            state.page_sessions.clone()
+        };
+        self.session.finish(sessions.iter().flat_map(|id| self.session.hold_requests(id)).collect::<Vec<_>>()).await
+    }
+
+    async fn cookies_for(&self, url: &str) -> DriverResult<String> {
+        #[derive(Deserialize)]
+        struct Jar {
+            cookies: Vec<Stored>,
+        }
+        #[derive(Deserialize)]
+        struct Stored {
+            name: String,
+            value: String,
+        }
+
+        let asking = self.session.send_to_tab(network::GetCookiesParams { urls: Some(vec![url.to_owned()]) })?;
+        let Jar { cookies } = self.session.reply(asking).await?;
+        Ok(cookies.iter().map(|Stored { name, value }| format!("{name}={value}")).collect::<Vec<_>>().join("; "))
+    }
+
+    async fn store_cookies(&self, url: &str, set_cookies: &[String]) -> DriverResult<()> {
+        let mut calls = Vec::new();
+        for given in set_cookies.iter().filter_map(|header| cookie::Cookie::parse(header.as_str()).ok()) {
+            let mut cookie = network::SetCookieParams::new(given.name(), given.value());
+            (cookie.url, cookie.path) = (Some(url.to_owned()), given.path().map(str::to_owned));
+            cookie.domain = given.domain().map(|domain| format!(".{domain}"));
+            (cookie.secure, cookie.http_only) = (given.secure(), given.http_only());
+            cookie.same_site = given.same_site().and_then(|rule| rule.to_string().parse().ok());
+            let by_age = given.max_age().map(|age| now_ms() / 1000 + age.whole_seconds());
+            let expires = by_age.or(given.expires_datetime().map(|time| time.unix_timestamp()));
+            cookie.expires = expires.map(|seconds| network::TimeSinceEpoch::new(seconds.max(1) as f64));
+            calls.push(self.session.send_to_tab(cookie)?);
+        }
+        self.session.finish(calls).await
+    }
+}
+
+fn now_ms() -> i64 {
+    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as i64)
+}
+
+#[async_trait]
+impl Browser for WebDriver {
+    async fn select(&self, selector: &Selector) -> DriverResult<Vec<ElementId>> {
+        let call = match selector {
+            Selector::Css(css) => format!("css({})", json!(css)),
+            Selector::XPath(path) => format!("xpath({})", json!(path)),
+        };
+        let documents = self.documents();
+        let found = self.ask_each::<Vec<u32>>(&documents, &call).await?;
+        let ids = documents.iter().zip(found).flat_map(|(document, nodes)| {
+            nodes.into_iter().flatten().map(|node| ElementId { document: document.id, node })
+        });
+        Ok(ids.collect())
+    }
+
+    async fn evaluate(&self, source: &str) -> DriverResult<serde_json::Value> {
+        let mut evaluate = EvaluateParams::new(source);
+        (evaluate.return_by_value, evaluate.await_promise, evaluate.user_gesture) =
+            (Some(true), Some(true), Some(true));
+        let remote: Remote = self.session.reply(self.session.send_to_tab(evaluate)?).await?;
+        Ok(remote.into_result()?.value)
+    }
+
+    async fn set_clock(&self, time_ms: i64) -> DriverResult<()> {
+        let offset = time_ms - now_ms();
+        let sessions = {
+            let mut state = self.session.state.lock();
+            state.clock_offset_ms = Some(offset);
+            state.page_sessions.clone()
+        };
+        let script = page_script::clock(offset);
+        self.session
+            .finish(sessions.iter().map(|id| self.session.add_script(id, &script, None, true)).collect::<Vec<_>>())
+            .await
+    }
+
+    async fn resize(&self, viewport: Size) -> DriverResult<()> {
+        self.begin_action().await?;
+        let tabs = {
+            let mut state = self.session.state.lock();
+            state.viewport = viewport;
+            state.tabs.clone()
+        };
+        self.session
+            .finish(tabs.iter().map(|tab| self.session.set_viewport(&tab.session, viewport)).collect::<Vec<_>>())
+            .await?;
+        self.next_frame().await?;
+        self.ask_each::<IgnoredAny>(&self.documents(), "refresh()").await.map(drop)
+    }
+
+    async fn close_tab(&self) -> DriverResult<()> {
+        let tab = self.session.tab()?;
+        if self.session.state.lock().tabs.len() == 1 {
+            return Err(DriverError::Refused("this is the only tab, so there is none to return to".to_owned()));
+        }
+        self.begin_action().await?;
+        self.session
+            .finish([self.session.connection.send("", target::CloseTargetParams::new(tab.target.clone()))])
+            .await?;
+        self.session.until(|state| state.tab_mut(&tab.target).is_none().then_some(())).await
+    }
+
+    fn answer_dialogs(&self, accept: bool, text: Option<String>) {
+        let mut state = self.session.state.lock();
+        (state.accept_dialogs, state.prompt_text) = (accept, text);
+    }
+}

@@ -1,0 +1,14 @@
+//! One case's browser context: its tabs, frames and documents, kept current from the browser's events.
+
+mod calls;
+mod console;
+mod intercept;
+mod page_events;
+mod setup;
+mod state;
+mod traffic;
+mod wire;
+
+pub use calls::{Remote, Session, browser_gone};
+pub use setup::{Attached, attach_to_new_targets};
+pub use state::{Document, Load};

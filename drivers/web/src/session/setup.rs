@@ -1,0 +1,183 @@
+//! Preparing each tab, frame and worker before it runs.
+
+use std::time::Instant;
+
+use chromiumoxide_cdp::cdp::browser_protocol::{emulation, fetch, inspector, network, page, target};
+use chromiumoxide_cdp::cdp::js_protocol::runtime;
+use serde::Deserialize;
+use truetap_driver::{Effect, Event, Size};
+
+use super::Session;
+use super::state::{Load, State, Tab};
+use crate::connection::{Call, Connection};
+use crate::page_script;
+
+const FRAME_QUALITY: i64 = 60;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Attached {
+    pub session_id: String,
+    pub target_info: TargetInfo,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct TargetInfo {
+    target_id: String,
+    r#type: String,
+    #[serde(default)]
+    pub browser_context_id: String,
+}
+
+impl Attached {
+    pub fn release(&self, connection: &Connection) {
+        connection.send(&self.session_id, runtime::RunIfWaitingForDebuggerParams {});
+    }
+}
+
+/// New targets wait for their set-up, so that nothing they do is missed.
+pub fn attach_to_new_targets(connection: &Connection, session: &str) {
+    let attach = target::SetAutoAttachParams { flatten: Some(true), ..target::SetAutoAttachParams::new(true, true) };
+    connection.send(session, attach);
+}
+
+impl Session {
+    pub fn attached(&self, attached: Attached) {
+        let mut state = self.state.lock();
+        let session = attached.session_id.as_str();
+        match attached.target_info.r#type.as_str() {
+            "page" => {
+                let popup = !state.tabs.is_empty();
+                self.prepare_page(session, &mut state, popup);
+                self.prepare_tab(session, state.viewport);
+                add_tab(&mut state, &attached);
+            }
+            "iframe" => self.prepare_page(session, &mut state, true),
+            "worker" => {
+                self.connection.send(session, network::EnableParams::default());
+                attach_to_new_targets(&self.connection, session);
+            }
+            _ => {}
+        }
+        attached.release(&self.connection);
+        self.state_changed.notify_waiters();
+    }
+
+    pub fn detached(&self, session: &str) {
+        let mut state = self.state.lock();
+        state.close_documents(|document| document.session == session);
+        state.page_sessions.retain(|id| id != session);
+        state.traffic.abandon(session);
+        let was_current = state.tabs.last().is_some_and(|tab| tab.session == session);
+        state.tabs.retain(|tab| tab.session != session);
+        if was_current {
+            state.emit_effect(Effect::Navigation);
+            state.return_to_tab();
+            if let Some(tab) = state.tabs.last() {
+                self.connection.send(&tab.session, page::BringToFrontParams {});
+                self.restart_frames(&tab.session, state.viewport);
+            }
+        }
+        self.state_changed.notify_waiters();
+    }
+
+    fn prepare_page(&self, session: &str, state: &mut State, has_document: bool) {
+        let connection = &self.connection;
+        state.page_sessions.push(session.to_owned());
+        connection.send(session, page::EnableParams::default());
+        connection.send(session, runtime::EnableParams {});
+        connection.send(session, network::EnableParams::default());
+        let mut binding = runtime::AddBindingParams::new(page_script::BINDING);
+        binding.execution_context_name = Some(page_script::WORLD.to_owned());
+        connection.send(session, binding);
+        self.add_script(session, &page_script::MAIN, None, has_document);
+        self.add_script(session, &page_script::ISOLATED, Some(page_script::WORLD), has_document);
+        if let Some(offset) = state.clock_offset_ms {
+            self.add_script(session, &page_script::clock(offset), None, true);
+        }
+        if state.interceptor.is_some() {
+            self.hold_requests(session);
+        }
+        connection.send(session, page::SetInterceptFileChooserDialogParams::new(true));
+
+        let mut agent = emulation::SetUserAgentOverrideParams::new(self.user_agent());
+        agent.accept_language = Some(self.profile.locale.clone());
+        connection.send(session, agent);
+        connection.send(session, emulation::SetLocaleOverrideParams { locale: Some(self.profile.locale.clone()) });
+        connection.send(session, emulation::SetTimezoneOverrideParams::new(&self.profile.timezone));
+        if self.profile.touch {
+            connection.send(session, emulation::SetTouchEmulationEnabledParams::new(true));
+        }
+        attach_to_new_targets(connection, session);
+    }
+
+    fn prepare_tab(&self, session: &str, viewport: Size) {
+        self.connection.send(session, inspector::EnableParams {});
+        self.connection.send(session, emulation::SetFocusEmulationEnabledParams::new(true));
+        self.set_viewport(session, viewport);
+    }
+
+    fn user_agent(&self) -> String {
+        let desktop = self.browser_agent.replace("HeadlessChrome", "Chrome");
+        match desktop.split_once(") ").filter(|_| self.profile.touch) {
+            Some((_, engine)) => {
+                format!("Mozilla/5.0 (Linux; Android 10; K) {}", engine.replace(" Safari", " Mobile Safari"))
+            }
+            None => desktop,
+        }
+    }
+
+    pub fn add_script(&self, session: &str, source: &str, world: Option<&str>, now_too: bool) -> Call {
+        let mut script = page::AddScriptToEvaluateOnNewDocumentParams::new(source);
+        (script.world_name, script.run_immediately) = (world.map(str::to_owned), Some(now_too));
+        self.connection.send(session, script)
+    }
+
+    /// Neither a cache nor a service worker may answer in the interceptor's place.
+    pub fn hold_requests(&self, session: &str) -> [Call; 3] {
+        [
+            self.connection.send(session, network::SetCacheDisabledParams::new(true)),
+            self.connection.send(session, network::SetBypassServiceWorkerParams::new(true)),
+            self.connection.send(session, fetch::EnableParams::default()),
+        ]
+    }
+
+    pub fn set_viewport(&self, session: &str, Size { width, height }: Size) -> Call {
+        let mut metrics =
+            emulation::SetDeviceMetricsOverrideParams::new(width, height, self.profile.scale, self.profile.touch);
+        (metrics.screen_width, metrics.screen_height) = (Some(width.into()), Some(height.into()));
+        let call = self.connection.send(session, metrics);
+        self.restart_frames(session, Size { width, height });
+        call
+    }
+
+    fn restart_frames(&self, session: &str, viewport: Size) {
+        if self.profile.frames {
+            let stream = page::StartScreencastParams::builder().format(page::StartScreencastFormat::Jpeg);
+            let stream = stream.quality(FRAME_QUALITY).max_width(viewport.width).max_height(viewport.height);
+            self.connection.send(session, page::StopScreencastParams {});
+            self.connection.send(session, stream.build());
+        }
+    }
+}
+
+fn add_tab(state: &mut State, attached: &Attached) {
+    let target = attached.target_info.target_id.clone();
+    let (url, by_gesture) = state.expected_tab.take().map_or((String::new(), true), |(_, url, gesture)| (url, gesture));
+    let frame = state.frame(&target);
+    if url.is_empty() || url == "about:blank" {
+        frame.stopped = true;
+    } else {
+        frame.load = Load::Expected(Instant::now());
+    }
+    let tab = Tab { target, session: attached.session_id.clone(), url: "about:blank".to_owned(), ..Tab::default() };
+    // A window that a page opens unasked stays behind, as an advert would.
+    if by_gesture {
+        state.emit_effect(Effect::Navigation);
+        state.emit(Event::Address(tab.url.clone()));
+        state.tabs.push(tab);
+    } else {
+        state.tabs.insert(0, tab);
+    }
+}

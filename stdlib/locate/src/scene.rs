@@ -1,0 +1,139 @@
+//! A screen, with what has been learned about it so far.
+
+use std::cell::OnceCell;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use truetap_driver::{Child, Element, ElementId, Measure, Role, Screen, Selector, State};
+
+/// Longer text is a passage, not a label.
+const LONGEST_LABEL: usize = 400;
+
+/// What the driver must be asked before a search can go on.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Need {
+    Measures(Vec<ElementId>),
+    Selection(Selector),
+}
+
+pub struct Scene<'a> {
+    pub(crate) screen: &'a Screen,
+    /// In document order.
+    pub(crate) elements: Vec<&'a Element>,
+    measures: FxHashMap<ElementId, Option<Measure>>,
+    selections: FxHashMap<Selector, FxHashSet<ElementId>>,
+    index: OnceCell<Index>,
+}
+
+#[derive(Default)]
+struct Index {
+    /// All that each element shows, where that is short enough to be a label.
+    texts: FxHashMap<ElementId, String>,
+    /// Elements that can be seen, or hold something that can.
+    in_sight: FxHashSet<ElementId>,
+    captioned: FxHashSet<ElementId>,
+}
+
+impl<'a> Scene<'a> {
+    pub fn new(screen: &'a Screen) -> Scene<'a> {
+        let elements = screen.elements().collect();
+        Scene {
+            screen,
+            elements,
+            measures: FxHashMap::default(),
+            selections: FxHashMap::default(),
+            index: OnceCell::new(),
+        }
+    }
+
+    pub fn learn_measures(&mut self, measures: impl IntoIterator<Item = (ElementId, Option<Measure>)>) {
+        self.measures.extend(measures);
+    }
+
+    pub fn learn_selection(&mut self, selector: Selector, elements: Vec<ElementId>) {
+        self.selections.insert(selector, elements.into_iter().collect());
+    }
+
+    pub(crate) fn require_measures(&self, elements: impl IntoIterator<Item = ElementId>) -> Result<(), Need> {
+        let unknown: Vec<ElementId> = elements.into_iter().filter(|id| !self.measures.contains_key(id)).collect();
+        if unknown.is_empty() { Ok(()) } else { Err(Need::Measures(unknown)) }
+    }
+
+    pub(crate) fn measure(&self, element: ElementId) -> Option<Measure> {
+        self.measures.get(&element).copied().flatten()
+    }
+
+    pub(crate) fn selection(&self, selector: Selector) -> Result<&FxHashSet<ElementId>, Need> {
+        self.selections.get(&selector).ok_or(Need::Selection(selector))
+    }
+
+    /// `None` for an element with too much text to be known by it.
+    pub(crate) fn text(&self, element: ElementId) -> Option<&str> {
+        self.index().texts.get(&element).map(|text| text.trim())
+    }
+
+    pub(crate) fn has_text(&self, element: ElementId) -> bool {
+        self.text(element) != Some("")
+    }
+
+    /// Whether a person can see it, or the styled stand-in that a hidden checkbox or file field has.
+    pub(crate) fn is_present(&self, element: &Element) -> bool {
+        let index = self.index();
+        let stands_behind =
+            matches!(element.role, Role::CheckBox | Role::Radio | Role::Switch | Role::File | Role::ComboBox)
+                && element.kind == "input"
+                && self.screen.parent(element.id).is_some_and(Element::is_seen);
+        let clear_select = element.kind == "select" && index.captioned.contains(&element.id);
+        index.in_sight.contains(&element.id)
+            || stands_behind
+            || clear_select
+            || (element.is(State::CHECKABLE) || element.role == Role::File) && index.captioned.contains(&element.id)
+    }
+
+    fn index(&self) -> &Index {
+        self.index.get_or_init(|| {
+            let mut index = Index::default();
+            for element in self.elements.iter().rev() {
+                if element.is_seen() || self.screen.children(element).any(|child| index.in_sight.contains(&child.id)) {
+                    index.in_sight.insert(element.id);
+                    index.captioned.extend(element.captions);
+                }
+                if let Some(text) = self.join_text(element, &index.texts) {
+                    index.texts.insert(element.id, text);
+                }
+            }
+            index
+        })
+    }
+
+    fn join_text(&self, element: &Element, texts: &FxHashMap<ElementId, String>) -> Option<String> {
+        let gap = if element.is(State::BLOCK) { " " } else { "" };
+        let mut text = String::new();
+        for child in &element.children {
+            let part = match child {
+                Child::Text(run) => run,
+                Child::Element(id) if self.screen.get(*id).is_none() => continue,
+                Child::Element(id) => texts.get(id)?,
+            };
+            text.push_str(if text.ends_with(' ') { part.trim_start() } else { part });
+            if text.len() > LONGEST_LABEL {
+                return None;
+            }
+        }
+        Some(if gap.is_empty() {
+            text
+        } else if text.trim().is_empty() {
+            gap.to_owned()
+        } else {
+            format!(" {} ", text.trim())
+        })
+    }
+}
+
+/// The text that an element shows outside its child elements.
+pub(crate) fn own_text(element: &Element) -> String {
+    let runs = element.children.iter().map(|child| match child {
+        Child::Text(run) => run.as_str(),
+        Child::Element(_) => " ",
+    });
+    runs.collect()
+}

@@ -1,0 +1,205 @@
+//! One thing that a script asks for, as data.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::{Site, Size, Target};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Step {
+    /// The primitive's name.
+    pub kind: String,
+    /// The call as a script would write it.
+    pub title: String,
+    pub site: Site,
+    pub action: Action,
+    /// How long to wait, if not as long as the run says.
+    pub timeout_ms: Option<u64>,
+    /// A missing target skips the step.
+    pub optional: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Action {
+    Open {
+        address: String,
+        status: Option<u16>,
+    },
+    Back,
+    Reload,
+    Resize(Size),
+    CloseTab,
+    Touch {
+        touch: Touch,
+        target: Target,
+        allow_dead: bool,
+    },
+    Drag {
+        from: Target,
+        to: Target,
+    },
+    /// Text for a field or a select; true or false for a checkbox.
+    Fill {
+        target: Target,
+        value: Value,
+    },
+    /// As `Fill` for each label, in screen order.
+    FillForm(Vec<(String, Value)>),
+    TypeText(String),
+    Press(String),
+    Choose {
+        target: Target,
+        option: String,
+    },
+    Tick {
+        target: Target,
+        on: bool,
+    },
+    Upload {
+        target: Target,
+        files: Vec<String>,
+    },
+    OnDialog {
+        accept: bool,
+        text: Option<String>,
+    },
+    Swipe {
+        direction: Direction,
+        on: Option<Target>,
+        to: Option<Target>,
+        distance: Option<f64>,
+    },
+    ScrollTo(Target),
+    Read {
+        reading: Reading,
+        target: Target,
+    },
+    Url,
+    Capture(Option<Target>),
+    WaitFor(Target),
+    Wait {
+        ms: u64,
+    },
+    Http(HttpCall),
+    Js(String),
+    SetClock {
+        time_ms: i64,
+    },
+    /// With no reply, a closure of the script gives one.
+    Mock {
+        pattern: String,
+        reply: Option<Value>,
+        options: Value,
+    },
+    Check(Check),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Touch {
+    Tap,
+    DoubleTap,
+    LongPress,
+    Hover,
+}
+
+/// The way in which the finger moves.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Direction {
+    Up,
+    Down,
+    Left,
+    Right,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reading {
+    Text,
+    Value,
+    Texts,
+    Count,
+    Visible,
+}
+
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+pub struct HttpCall {
+    pub method: String,
+    pub address: String,
+    pub headers: Vec<(String, String)>,
+    pub query: Vec<(String, String)>,
+    pub body: Option<String>,
+}
+
+/// An assertion.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Check {
+    Words {
+        words: String,
+        within: Option<Target>,
+        fresh: bool,
+    },
+    NoWords {
+        words: String,
+        within: Option<Target>,
+    },
+    State {
+        target: Target,
+        expected: Expectation,
+    },
+    /// What the script worked out for itself.
+    Fact {
+        holds: bool,
+        message: String,
+    },
+    Url(String),
+    Request {
+        pattern: String,
+        json: Option<Value>,
+        count: Option<usize>,
+    },
+    Baseline {
+        name: String,
+        options: DiffOptions,
+    },
+    /// Of two captures, by their numbers.
+    SameCaptures {
+        captures: [usize; 2],
+        options: DiffOptions,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Expectation {
+    pub text: Option<String>,
+    pub contains: Option<String>,
+    pub matches: Option<String>,
+    pub value: Option<String>,
+    pub count: Option<usize>,
+    pub checked: Option<bool>,
+    pub enabled: Option<bool>,
+    pub visible: Option<bool>,
+}
+
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct DiffOptions {
+    pub target: Option<Target>,
+    pub mask: Vec<Target>,
+    pub full_page: bool,
+    pub max_pixels: Option<u64>,
+}
+
+/// What a tap with no effect does to its case.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum DeadTap {
+    #[default]
+    Fail,
+    Warn,
+    Off,
+}

@@ -1,0 +1,113 @@
+//! How a script names a thing on the screen.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use truetap_driver::Point;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Target {
+    Words(String),
+    Query(Box<Query>),
+}
+
+/// A target given as a map. All that it says must hold.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Query {
+    pub text: Option<String>,
+    pub role: Option<String>,
+    pub id: Option<String>,
+    pub css: Option<String>,
+    pub xpath: Option<String>,
+    pub at: Option<Point>,
+    pub relations: Vec<(Relation, Target)>,
+    /// From 1; -1 is the last.
+    pub nth: Option<i64>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Relation {
+    Within,
+    /// In the same table row, list item or card.
+    Row,
+    Near,
+    Above,
+    Below,
+    LeftOf,
+    RightOf,
+}
+
+impl Relation {
+    pub const ALL: [Relation; 7] = [
+        Relation::Within,
+        Relation::Row,
+        Relation::Near,
+        Relation::Above,
+        Relation::Below,
+        Relation::LeftOf,
+        Relation::RightOf,
+    ];
+
+    /// Its key in a target's map.
+    pub fn key(self) -> &'static str {
+        match self {
+            Relation::Within => "within",
+            Relation::Row => "row",
+            Relation::Near => "near",
+            Relation::Above => "above",
+            Relation::Below => "below",
+            Relation::LeftOf => "left_of",
+            Relation::RightOf => "right_of",
+        }
+    }
+}
+
+impl Target {
+    /// The point, for a target that is only a place.
+    pub fn point(&self) -> Option<Point> {
+        match self {
+            Target::Query(query) => query.at,
+            Target::Words(_) => None,
+        }
+    }
+}
+
+impl From<&str> for Target {
+    fn from(words: &str) -> Target {
+        Target::Words(words.to_owned())
+    }
+}
+
+impl From<Query> for Target {
+    fn from(query: Query) -> Target {
+        Target::Query(Box::new(query))
+    }
+}
+
+/// As a script would write it.
+impl fmt::Display for Target {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let query = match self {
+            Target::Words(words) => return write!(out, "{words:?}"),
+            Target::Query(query) => query,
+        };
+        let texts = [
+            ("text", &query.text),
+            ("role", &query.role),
+            ("id", &query.id),
+            ("css", &query.css),
+            ("xpath", &query.xpath),
+        ];
+        let texts = texts.into_iter().filter_map(|(key, text)| Some(format!("{key}: {:?}", text.as_ref()?)));
+        let parts: Vec<String> = texts
+            .chain(query.at.map(|at| format!("at: [{}, {}]", at.x, at.y)))
+            .chain(query.relations.iter().map(|(relation, anchor)| format!("{}: {anchor}", relation.key())))
+            .chain(query.nth.map(|nth| format!("nth: {nth}")))
+            .collect();
+        write!(out, "#{{ {} }}", parts.join(", "))
+    }
+}
