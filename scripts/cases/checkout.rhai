@@ -5,7 +5,7 @@ before_each(|| {
     tap("Add to cart");
 });
 
-test("a guest orders with a coupon", #{ tags: ["smoke"] }, || {
+test("a guest orders with a coupon", #{ tags: ["smoke", "visual"] }, || {
     step("claim the coupon", || {
         tap("Coupons");
         tap("Claim in the row with HELLO10");

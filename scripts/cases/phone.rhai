@@ -12,7 +12,7 @@ test("the gallery follows a finger", #{ emulate: "phone" }, || {
     assert("2 of 3");
 });
 
-test("the cart looks right on a phone", #{ emulate: "phone" }, || {
+test("the cart looks right on a phone", #{ emulate: "phone", tags: ["visual"] }, || {
     shop::visit("/product/7");
     tap("Add to cart");
     tap("the cart icon");

@@ -1,1 +1,31 @@
-fn main() {}
+//! The `truetap` command: the one place that names the concrete drivers.
+
+mod arguments;
+mod commands;
+mod output;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use truetap_report::ExitStatus;
+
+use crate::arguments::{Arguments, Command};
+use crate::output::{Problems, complain};
+
+fn main() -> ExitCode {
+    let outcome = match Arguments::parse().command {
+        Command::Run(arguments) => commands::run(&arguments),
+        Command::List(arguments) => commands::list(&arguments),
+        Command::Diff(arguments) => commands::diff(&arguments),
+        Command::Report(arguments) => commands::report(&arguments),
+        Command::Init(arguments) => commands::init(&arguments),
+        Command::Doctor(arguments) => commands::doctor(&arguments),
+        Command::Demo(arguments) => commands::demo(&arguments),
+        Command::Completions { shell } => commands::completions(shell),
+    };
+    let status = outcome.unwrap_or_else(|Problems(problems)| {
+        problems.iter().for_each(complain);
+        ExitStatus::Usage
+    });
+    status.into()
+}

@@ -1,9 +1,13 @@
 //! The record of a Truetap case, and the verdict drawn from it.
 
+mod log;
 mod record;
+mod secrets;
 mod verdict;
 
+pub use log::{CaseLog, Failure};
 pub use record::{
     CaseRecord, ConsoleRecord, DiffRecord, Excerpt, FrameRecord, MockRecord, RequestRecord, Served, StepRecord,
 };
+pub use secrets::Secrets;
 pub use verdict::{Reason, Verdict};

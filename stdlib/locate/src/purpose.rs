@@ -7,6 +7,8 @@ use crate::scene::Scene;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
     Tap,
+    /// As for a tap, but it may be disabled.
+    Hover,
     /// To enter or read a value.
     Fill,
     Choose,
@@ -30,8 +32,8 @@ impl Purpose {
         matches!(self, Purpose::Fill | Purpose::Choose | Purpose::Tick | Purpose::Upload)
     }
 
-    pub(crate) fn acts(self) -> bool {
-        self.wants_field() || self == Purpose::Tap
+    pub fn acts(self) -> bool {
+        self.wants_field() || matches!(self, Purpose::Tap | Purpose::Hover)
     }
 }
 
@@ -70,11 +72,15 @@ impl<'a> Scene<'a> {
             let direct = [Some(element), field, control].into_iter().flatten().find(|at| is_it(at));
             direct.or_else(|| only_inside(is_it))
         };
+        let is_radio_group =
+            |it: &Element| it.role == Role::Group && self.screen.subtree(it.id).any(|at| at.role == Role::Radio);
         let tappable = self.tappable_around(element);
         let for_tap =
             || (element, tappable.map_or(0, |at| if field.unwrap_or(at).is(State::EDITABLE) { 1 } else { 2 }));
         match purpose {
-            Purpose::Tap => Some(for_tap()),
+            Purpose::Tap | Purpose::Hover => Some(for_tap()),
+            Purpose::Fill if is_radio_group(element) => Some((element, 0)),
+            Purpose::Choose if is_radio_group(element) => Some((element, 3)),
             Purpose::Fill => find(&takes_value).map(|found| (found, 0)),
             Purpose::Tick => find(&|at| at.is(State::CHECKABLE)).map(|found| (found, 0)),
             Purpose::Choose => {

@@ -23,7 +23,7 @@ pub struct Found {
     /// The part of the target that named nothing, if that was its anchor.
     pub missing_anchor: Option<String>,
     /// The elements only mention the words, or hold them as their text: they are no containers.
-    pub(crate) by_text: bool,
+    pub by_text: bool,
 }
 
 impl<'a> Scene<'a> {

@@ -67,6 +67,16 @@ impl Relation {
 }
 
 impl Target {
+    /// The same target, looked for only inside another. Words become a label.
+    pub fn within(self, container: Target) -> Target {
+        let mut query = match self {
+            Target::Words(words) => Query { text: Some(words), ..Query::default() },
+            Target::Query(query) => *query,
+        };
+        query.relations.push((Relation::Within, container));
+        query.into()
+    }
+
     /// The point, for a target that is only a place.
     pub fn point(&self) -> Option<Point> {
         match self {

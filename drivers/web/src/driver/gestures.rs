@@ -29,6 +29,7 @@ impl WebDriver {
             Gesture::Pick { select, option } => return self.pick(*select, *option).await,
             Gesture::Attach { field, files } => return self.attach(*field, files).await,
             Gesture::AttachByTap { spot, files } => return self.attach_by_tap(*spot, files).await,
+            Gesture::Peek(_) if self.session.profile.touch => {}
             Gesture::Peek(point) => self.session.finish([self.arrive(*point)?]).await?,
             Gesture::Hover(point) => {
                 self.begin_action().await?;

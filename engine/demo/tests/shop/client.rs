@@ -23,10 +23,6 @@ impl Visitor {
     }
 
     async fn arrive(shop: Arc<Shop>) -> Visitor {
-        #[allow(deprecated, reason = "reqwest wants a provider even for plain HTTP, so its ciphers don't matter")]
-        let provider = rustls::crypto::ring::default_provider();
-        // Fails only if another test has installed it.
-        _ = provider.install_default();
         let client = Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
         let front_page = client.get(shop.url()).send().await.unwrap();
         let cookies = front_page.headers()[SET_COOKIE].to_str().unwrap().split(';').next().unwrap().to_owned();

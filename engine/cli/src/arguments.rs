@@ -1,0 +1,208 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, value_parser};
+use truetap_evidence::{Reason, Verdict};
+use truetap_report::Shard;
+use truetap_runner::{Settings, parse_base_url};
+use truetap_types::did_you_mean;
+use url::Url;
+
+/// UI tests in plain words, with verdicts from evidence.
+#[derive(Parser)]
+#[command(
+    name = "truetap",
+    version,
+    after_help = "Exit status: 0 all passed, 1 some failed, 2 bad usage, 3 none failed but not all passed."
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run cases and write a report
+    Run(Box<Run>),
+    /// List cases without running them
+    List(List),
+    /// Compare two images: exit 0 if the same, 1 if different, 2 if unreadable
+    Diff(Diff),
+    /// Open a run's report, or merge the runs of shards
+    Report(Report),
+    /// Start a project
+    Init(Init),
+    /// Check that this machine can run cases
+    Doctor(Doctor),
+    /// Run the example project against the built-in shop
+    Demo(Demo),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args, Default, Clone)]
+pub struct Choice {
+    /// Scripts or folders of them [default: the project around the current folder]
+    pub paths: Vec<PathBuf>,
+    /// Use [env.NAME] of truetap.toml
+    #[arg(long, value_name = "NAME")]
+    pub env: Option<String>,
+    /// Only cases with one of these tags
+    #[arg(long, value_delimiter = ',')]
+    pub tag: Vec<String>,
+    /// Only cases whose name has these words, or matches this regular expression
+    #[arg(long, value_name = "WORDS")]
+    pub grep: Option<String>,
+    /// Only this part of the cases, such as 1/4
+    #[arg(long, value_name = "I/N")]
+    pub shard: Option<Shard>,
+    /// A value for param(name)
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parameter)]
+    pub param: Vec<(String, String)>,
+    /// The platform to run on
+    #[arg(long, value_parser = ["web"])]
+    pub platform: Option<String>,
+}
+
+#[derive(Args, Default, Clone)]
+pub struct Run {
+    #[command(flatten)]
+    pub choice: Choice,
+    /// What paths such as open("/cart") are relative to
+    #[arg(long, value_name = "URL", value_parser = parse_base_url)]
+    pub base_url: Option<Url>,
+    /// Where to write the results [default: a new folder in .truetap/runs]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// How many cases run at once [default: one for each core, up to 8]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=Settings::MOST_WORKERS))]
+    pub workers: Option<u64>,
+    /// How often a case that the environment failed is tried again [default: 1]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(0..=Settings::MOST_RETRIES))]
+    pub retries: Option<u64>,
+    /// How long a step waits [default: 5000]
+    #[arg(long, value_name = "MS", value_parser = value_parser!(u64).range(0..=86_400_000))]
+    pub timeout_ms: Option<u64>,
+    /// Accept each screen that diff sees as its baseline
+    #[arg(long)]
+    pub update: bool,
+    #[command(flatten)]
+    pub allow: Allow,
+    /// Show the browser
+    #[arg(long)]
+    pub headed: bool,
+    /// Keep a frame only for failures and findings, not for each step
+    #[arg(long)]
+    pub no_trace: bool,
+}
+
+#[derive(Args, Default, Clone)]
+pub struct Allow {
+    /// Verdicts or reasons that don't spoil the exit status, such as uncertain or no_baseline
+    #[arg(long, value_name = "VERDICT", value_delimiter = ',', value_parser = allowance)]
+    allow: Vec<(Option<Verdict>, Option<Reason>)>,
+}
+
+impl Allow {
+    pub fn status_of(&self, result: &truetap_report::RunResult) -> truetap_report::ExitStatus {
+        let (verdicts, reasons): (Vec<_>, Vec<_>) = self.allow.iter().copied().unzip();
+        result.exit_status(
+            &verdicts.into_iter().flatten().collect::<Vec<_>>(),
+            &reasons.into_iter().flatten().collect::<Vec<_>>(),
+        )
+    }
+}
+
+#[derive(Args)]
+pub struct List {
+    #[command(flatten)]
+    pub choice: Choice,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Diff {
+    /// The expected PNG or JPEG
+    pub expected: PathBuf,
+    /// The actual one
+    pub actual: PathBuf,
+    /// Write the actual image with its changes marked: a .png file, or a folder for diff.png
+    #[arg(long, value_name = "PATH")]
+    pub out: Option<PathBuf>,
+    /// How many pixels may differ
+    #[arg(long, value_name = "N")]
+    pub max_pixels: Option<u64>,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Report {
+    /// A run's folder; with --merge, one for each shard [default: the project's latest run]
+    pub runs: Vec<PathBuf>,
+    /// Merge the runs into --out, and exit as the whole run would
+    #[arg(long, requires = "out", requires = "runs")]
+    pub merge: bool,
+    /// Where to write the merged run
+    #[arg(long, value_name = "DIR", requires = "runs")]
+    pub out: Option<PathBuf>,
+    #[command(flatten)]
+    pub allow: Allow,
+    /// Only print the report's path
+    #[arg(long)]
+    pub no_open: bool,
+}
+
+#[derive(Args)]
+pub struct Init {
+    /// Where to start it
+    #[arg(default_value = ".")]
+    pub folder: PathBuf,
+    /// The site to test
+    #[arg(long, value_name = "URL", value_parser = parse_base_url, default_value = "http://localhost:3000")]
+    pub base_url: Url,
+}
+
+#[derive(Args)]
+pub struct Doctor {
+    /// Check [env.NAME] of truetap.toml
+    #[arg(long, value_name = "NAME")]
+    pub env: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Demo {
+    /// Only serve the shop, until Ctrl-C
+    #[arg(long)]
+    pub serve: bool,
+    /// The shop's port; 0 for any [default: 7700 with --serve, else any]
+    #[arg(long)]
+    pub port: Option<u16>,
+    /// Where to put the example project and its run
+    #[arg(long, value_name = "DIR", default_value = ".truetap/demo")]
+    pub out: PathBuf,
+    /// Show the browser
+    #[arg(long)]
+    pub headed: bool,
+}
+
+fn parameter(text: &str) -> Result<(String, String), String> {
+    let pair = text.split_once('=').filter(|(name, _)| !name.trim().is_empty());
+    pair.map(|(name, value)| (name.trim().to_owned(), value.to_owned()))
+        .ok_or_else(|| "write it as NAME=VALUE".to_owned())
+}
+
+fn allowance(text: &str) -> Result<(Option<Verdict>, Option<Reason>), String> {
+    let word = serde_json::Value::from(text.trim().to_lowercase().replace('-', "_"));
+    match (serde_json::from_value(word.clone()).ok(), serde_json::from_value(word).ok()) {
+        (None, None) => Err(format!(
+            "it is neither a verdict nor a reason; {}",
+            did_you_mean(text, &Verdict::ALL.map(Verdict::name))
+        )),
+        named => Ok(named),
+    }
+}

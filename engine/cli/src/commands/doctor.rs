@@ -1,0 +1,109 @@
+//! `truetap doctor`.
+
+use std::time::Duration;
+
+use truetap_driver::{Area, Browser, Driver, DriverResult, Navigation, Platform, Profile};
+use truetap_report::{ExitStatus, printable};
+use truetap_runner::Plan;
+use truetap_web::{Chromium, LaunchOptions, find_browser};
+
+use super::run::{plan, start_runtime};
+use crate::arguments::{Choice, Doctor};
+use crate::output::{Outcome, Problems, say};
+
+const PATIENCE: Duration = Duration::from_secs(10);
+/// Whether two different characters are drawn differently, which they are not as empty boxes.
+const HAS_GLYPHS: &str = "(characters => new Set([...characters].map(character => { \
+    const pen = document.createElement('canvas').getContext('2d'); pen.font = '24px sans-serif'; \
+    pen.fillText(character, 0, 24); return pen.canvas.toDataURL(); })).size > 1)";
+
+#[derive(Default)]
+struct Checks {
+    failed: bool,
+}
+
+impl Checks {
+    fn show(&mut self, subject: &str, outcome: Result<String, String>) {
+        self.failed |= outcome.is_err();
+        let (mark, text) = outcome.map_or_else(|text| ('✗', text), |text| ('✓', text));
+        say(format_args!("{mark} {subject:<9}{}", printable(&text)));
+    }
+}
+
+fn advise(subject: &str, text: &str) {
+    say(format_args!("! {subject:<9}{}", printable(text)));
+}
+
+pub fn doctor(arguments: &Doctor) -> Outcome {
+    let mut checks = Checks::default();
+    let plan = match plan(&Choice { env: arguments.env.clone(), ..Choice::default() }, |_| {}) {
+        Ok(plan) => Some(plan),
+        Err(Problems(problems)) => {
+            for problem in problems {
+                match problem.title.as_str() {
+                    "no case to run" => advise("project", &format!("{}; `truetap init` starts one", problem.message)),
+                    _ => checks.show("project", Err(problem.to_string())),
+                }
+            }
+            None
+        }
+    };
+    if let Some(plan) = &plan {
+        checks.show("project", Ok(format!("{}: {} cases", plan.project.root.path().display(), plan.cases.len())));
+        plan.settings.warnings.iter().for_each(|warning| advise("settings", warning));
+    }
+    let options = LaunchOptions::from_environment(false);
+    let chromium = Chromium::new(options.clone());
+    start_runtime()?.block_on(async {
+        if let Err(error) = check_browser(&mut checks, &chromium, &options, plan.as_ref()).await {
+            checks.show("browser", Err(error.to_string()));
+        }
+        chromium.stop().await;
+    });
+    Ok(if checks.failed { ExitStatus::Failed } else { ExitStatus::Passed })
+}
+
+async fn check_browser(
+    checks: &mut Checks,
+    chromium: &Chromium,
+    options: &LaunchOptions,
+    plan: Option<&Plan>,
+) -> DriverResult<()> {
+    let (program, version) = (find_browser(options)?, chromium.version().await?);
+    let (driver, _events) = chromium.open(&Profile::default()).await?;
+    driver.navigate(&Navigation::Open("data:text/html,Truetap".to_owned()), PATIENCE).await?;
+    driver.screenshot(Area::Viewport, false).await?;
+    checks.show("browser", Ok(format!("{version} at {}", program.display())));
+    if !program.to_string_lossy().contains("headless") {
+        advise("browser", "Chromium's headless shell starts cases faster (on Debian: chromium-headless-shell)");
+    }
+    if let Some(browser) = driver.browser() {
+        check_fonts(checks, browser).await?;
+    }
+    if let Some(plan) = plan {
+        check_site(checks, driver.as_ref(), plan).await;
+    }
+    Ok(())
+}
+
+async fn check_fonts(checks: &mut Checks, browser: &dyn Browser) -> DriverResult<()> {
+    let has = async |characters: &str| {
+        DriverResult::Ok(browser.evaluate(&format!("{HAS_GLYPHS}('{characters}')")).await? == true)
+    };
+    match (has("AB").await?, has("日本").await?) {
+        (false, _) => checks.show("fonts", Err("there are none (on Debian: fonts-liberation)".to_owned())),
+        (true, false) => advise("fonts", "Chinese and Japanese are drawn as boxes (on Debian: fonts-noto-cjk)"),
+        (true, true) => checks.show("fonts", Ok("Latin, Chinese and Japanese".to_owned())),
+    }
+    Ok(())
+}
+
+async fn check_site(checks: &mut Checks, driver: &dyn Driver, plan: &Plan) {
+    let Some(url) = &plan.settings.base_url else { return advise("site", "truetap.toml has no `base_url`") };
+    let outcome = match driver.navigate(&Navigation::Open(url.to_string()), PATIENCE).await {
+        Ok(Some(status @ 500..)) => Err(format!("{url} answers {status}")),
+        Ok(_) => Ok(format!("{url} answers")),
+        Err(error) => Err(error.to_string()),
+    };
+    checks.show("site", outcome.map(|text| plan.mask(&text)).map_err(|text| plan.mask(&text)));
+}

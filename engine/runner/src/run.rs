@@ -1,0 +1,145 @@
+//! A whole run: workers take cases in order, and every reporter hears one stream of events.
+
+use std::path::PathBuf;
+use std::sync::{Arc, mpsc};
+use std::time::Instant;
+
+use parking_lot::{Mutex, RwLock};
+use tokio::runtime::Handle;
+use tokio::sync::watch;
+use truetap_bindings::STACK_BYTES;
+use truetap_driver::{DriverResult, Platform};
+use truetap_evidence::{CaseRecord, Reason, Verdict};
+use truetap_report::{RESULT_JSON, Reporter, RunEvent, RunInfo, RunResult};
+
+use crate::attempts::EVIDENCE;
+use crate::{Case, Plan, Problem};
+
+#[non_exhaustive]
+pub struct RunOptions {
+    pub out: PathBuf,
+    /// Keep a frame for each step, not only for failures and findings.
+    pub trace: bool,
+    pub update_baselines: bool,
+    /// Once true, running cases stop and the rest never run.
+    pub cancelled: watch::Receiver<bool>,
+}
+
+impl RunOptions {
+    pub fn new(out: PathBuf, cancelled: watch::Receiver<bool>) -> RunOptions {
+        RunOptions { out, trace: true, update_baselines: false, cancelled }
+    }
+}
+
+pub(crate) struct Run<'a> {
+    pub plan: &'a Plan,
+    pub platform: &'a dyn Platform,
+    pub options: &'a RunOptions,
+    pub runtime: &'a Handle,
+    events: mpsc::Sender<RunEvent>,
+}
+
+/// Blocks until every case has a verdict and every reporter has heard of it.
+pub fn run(
+    plan: &Plan,
+    platform: &dyn Platform,
+    options: &RunOptions,
+    runtime: &Handle,
+    reporters: &mut [&mut dyn Reporter],
+) -> Result<Arc<RunResult>, Problem> {
+    prepare_folder(options)
+        .map_err(|error| Problem::new(format!("can't write to {}", options.out.display()), error))?;
+    let began = Instant::now();
+    let info = RunInfo {
+        started_at: format!("{:.0}", jiff::Timestamp::now()),
+        project: plan.project.name(),
+        base_url: plan.settings.base_url.as_ref().map(|url| plan.mask(url.as_str())),
+        env: plan.settings.env.clone(),
+        shard: plan.shard,
+        workers: plan.settings.workers.min(plan.cases.len()).max(1),
+    };
+    let mut unwritten = None;
+    let mut tell = |event: &RunEvent| {
+        unwritten = unwritten.take().or(reporters.iter_mut().try_for_each(|reporter| reporter.report(event)).err());
+    };
+    tell(&RunEvent::Started { info: info.clone(), total: plan.cases.len() });
+    plan.settings.warnings.iter().for_each(|warning| tell(&RunEvent::Warning(warning.clone())));
+
+    let needs_device = plan.cases.iter().any(|case| case.exclusion(platform.name()).is_none());
+    let started = if needs_device { runtime.block_on(platform.start()) } else { Ok(()) };
+    let (queue, floor) = (Mutex::new(plan.cases.iter()), RwLock::new(()));
+    let (events, heard) = mpsc::channel();
+    let mut records = Vec::new();
+    std::thread::scope(|scope| {
+        for _ in 0..info.workers {
+            let run = Run { plan, platform, options, runtime, events: events.clone() };
+            let (queue, floor, started) = (&queue, &floor, &started);
+            let _ = std::thread::Builder::new()
+                .stack_size(STACK_BYTES)
+                .spawn_scoped(scope, move || run.work(queue, floor, started));
+        }
+        drop(events);
+        for event in heard {
+            if let RunEvent::CaseFinished(record) = &event {
+                records.push(record.clone());
+            }
+            tell(&event);
+        }
+    });
+    runtime.block_on(platform.stop());
+    if records.len() != plan.cases.len() {
+        return Err(Problem::new("the run did not finish", "no thread could be started for its workers"));
+    }
+
+    let result = Arc::new(RunResult::new(info, began.elapsed().as_millis() as u64, records));
+    tell(&RunEvent::Finished(result.clone()));
+    unwritten.map_or(Ok(result), |error| Err(Problem::new("can't write the results", error)))
+}
+
+/// An earlier run's results must not pass for this one's, should it be killed.
+fn prepare_folder(options: &RunOptions) -> std::io::Result<()> {
+    let out = &options.out;
+    if RunResult::load(&out.join(RESULT_JSON)).is_ok() {
+        for file in [RESULT_JSON, truetap_report::JUNIT_XML, truetap_report::REPORT_HTML] {
+            let _ = std::fs::remove_file(out.join(file));
+        }
+        let _ = std::fs::remove_dir_all(out.join(EVIDENCE));
+    }
+    std::fs::create_dir_all(out)?;
+    tempfile::tempfile_in(out).map(drop)
+}
+
+impl Run<'_> {
+    pub fn emit(&self, event: RunEvent) {
+        let _ = self.events.send(event);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        *self.options.cancelled.borrow()
+    }
+
+    fn work(&self, queue: &Mutex<std::slice::Iter<Case>>, floor: &RwLock<()>, started: &DriverResult<()>) {
+        loop {
+            // The floor is taken while the queue is held, so that a serial case keeps its place in the order.
+            let mut waiting = queue.lock();
+            let Some(case) = waiting.next() else { return };
+            let _turn = if case.test.options.serial { (None, Some(floor.write())) } else { (Some(floor.read()), None) };
+            drop(waiting);
+            self.emit(RunEvent::CaseFinished(Arc::new(self.decide(case, started))));
+        }
+    }
+
+    fn decide(&self, case: &Case, started: &DriverResult<()>) -> CaseRecord {
+        match (case.exclusion(self.platform.name()), started) {
+            (Some((reason, message)), _) => self.unstarted(case, Verdict::Excluded, reason, message),
+            (_, Err(error)) => self.unstarted(case, Verdict::NeverRan, Reason::NoDevice, error.to_string()),
+            _ if self.is_cancelled() => {
+                self.unstarted(case, Verdict::NeverRan, Reason::Cancelled, "the run was interrupted".to_owned())
+            }
+            _ => {
+                self.emit(RunEvent::CaseStarted { order: case.order, name: self.plan.mask(&case.name) });
+                self.run_with_retries(case)
+            }
+        }
+    }
+}

@@ -1,0 +1,222 @@
+//! `truetap.toml`, with the chosen environment laid over it.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use toml::{Table, Value};
+use truetap_evidence::Excerpt;
+use truetap_sandbox::RequestPattern;
+use truetap_steps::Setup;
+use truetap_types::{DeadTap, Root, Site, did_you_mean};
+use url::Url;
+
+use crate::Problem;
+use crate::project::SETTINGS_FILE;
+
+const KEYS: [&str; 9] =
+    ["base_url", "timeout_ms", "limit_ms", "workers", "retries", "dead_tap", "ignore_requests", "params", "env"];
+const LARGEST_FILE: u64 = 1 << 20;
+const LONGEST_WAIT_MS: u64 = 24 * 60 * 60 * 1000;
+
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Settings {
+    pub base_url: Option<Url>,
+    /// How long a step waits.
+    pub timeout: Duration,
+    /// How long a case may take.
+    pub limit: Duration,
+    pub workers: usize,
+    pub retries: u32,
+    pub dead_tap: DeadTap,
+    pub ignore_requests: Vec<RequestPattern>,
+    pub params: BTreeMap<String, String>,
+    pub env: Option<String>,
+    pub warnings: Vec<String>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Settings {
+            base_url: None,
+            timeout: Setup::DEFAULT_TIMEOUT,
+            limit: Duration::from_secs(120),
+            workers: std::thread::available_parallelism().map_or(1, |cores| cores.get().min(8)),
+            retries: 1,
+            dead_tap: DeadTap::default(),
+            ignore_requests: Vec::new(),
+            params: BTreeMap::new(),
+            env: None,
+            warnings: Vec::new(),
+        }
+    }
+}
+
+pub fn parse_base_url(text: &str) -> Result<Url, String> {
+    let url = Url::parse(text.trim()).ok().filter(|url| !url.cannot_be_a_base());
+    url.ok_or_else(|| "it must be a whole address, such as \"http://localhost:3000\"".to_owned())
+}
+
+fn number(value: &Value, least: u64, most: u64) -> Result<u64, String> {
+    let given = value
+        .as_integer()
+        .and_then(|number| u64::try_from(number).ok())
+        .or_else(|| value.as_str()?.trim().parse().ok());
+    given
+        .filter(|number| (least..=most).contains(number))
+        .ok_or_else(|| format!("it must be a whole number from {least} to {most}"))
+}
+
+fn text(value: &Value) -> Result<&str, String> {
+    value.as_str().ok_or_else(|| "it must be text, in quotes".to_owned())
+}
+
+fn table(value: &Value) -> Result<&Table, String> {
+    value.as_table().ok_or_else(|| "it must be a table, under a heading in brackets".to_owned())
+}
+
+impl Settings {
+    pub const MOST_WORKERS: u64 = 64;
+    pub const MOST_RETRIES: u64 = 10;
+
+    pub fn load(root: &Root, env: Option<&str>) -> Result<Settings, Problem> {
+        let text = match root.path().join(SETTINGS_FILE).exists() {
+            true => root
+                .read_text(SETTINGS_FILE, LARGEST_FILE)
+                .map_err(|error| Problem::new(format!("{SETTINGS_FILE} doesn't load"), error))?,
+            false => String::new(),
+        };
+        Settings::parse(&text, env)
+    }
+
+    fn parse(text: &str, env: Option<&str>) -> Result<Settings, Problem> {
+        let title = format!("{SETTINGS_FILE} doesn't load");
+        let file: Table = text.parse().map_err(|error: toml::de::Error| {
+            let excerpt = error.span().and_then(|span| excerpt_at(text, span.start)).map(Box::new);
+            Problem { excerpt, ..Problem::new(&title, error.message()) }
+        })?;
+        let mut settings = Settings { env: env.map(str::to_owned), ..Settings::default() };
+        let environments = settings.apply(&file, "").map_err(|message| Problem::new(&title, message))?;
+        let mut chosen = None;
+        for (name, overlay) in &environments {
+            // Every environment is checked, so that a mistake doesn't wait for the day on which it is chosen.
+            let mut laid_over = Settings { warnings: Vec::new(), ..settings.clone() };
+            let overlay =
+                table(overlay).map_err(|why| Problem::new(&title, format!("`env.{name}` is wrong: {why}")))?;
+            laid_over.apply(overlay, &format!("env.{name}.")).map_err(|message| Problem::new(&title, message))?;
+            settings.warnings.append(&mut laid_over.warnings);
+            if env.is_some_and(|env| env == name || (env.eq_ignore_ascii_case(name) && !environments.contains_key(env)))
+            {
+                chosen = Some(laid_over);
+            }
+        }
+        match (env, chosen) {
+            (_, Some(chosen)) => Ok(Settings { warnings: settings.warnings, ..chosen }),
+            (None, None) => Ok(settings),
+            (Some(env), None) => {
+                let names: Vec<&str> = environments.keys().map(String::as_str).collect();
+                Err(Problem::new(
+                    "unknown environment",
+                    format!("{SETTINGS_FILE} has no [env.{env}]; {}", did_you_mean(env, &names)),
+                ))
+            }
+        }
+    }
+
+    /// Takes a table's settings, and returns its environments.
+    fn apply(&mut self, given: &Table, prefix: &str) -> Result<Table, String> {
+        let mut environments = Table::new();
+        let mut seen = Vec::new();
+        for (written, value) in given {
+            let key = written.to_lowercase().replace('-', "_");
+            if seen.contains(&key) {
+                return Err(format!("`{prefix}{key}` is given twice, in different spellings"));
+            }
+            let outcome = match key.as_str() {
+                "env" if prefix.is_empty() => table(value).map(|table| environments = table.clone()),
+                key if key != "env" && KEYS.contains(&key) => self.set(key, value),
+                _ => {
+                    self.warnings.push(format!(
+                        "{SETTINGS_FILE}: `{prefix}{written}` is not a setting; {}",
+                        did_you_mean(&key, &KEYS)
+                    ));
+                    Ok(())
+                }
+            };
+            outcome.map_err(|why| format!("`{prefix}{written}` is wrong: {why}"))?;
+            seen.push(key);
+        }
+        Ok(environments)
+    }
+
+    fn set(&mut self, key: &str, value: &Value) -> Result<(), String> {
+        match key {
+            "base_url" => self.base_url = Some(parse_base_url(text(value)?)?),
+            "timeout_ms" => self.timeout = Duration::from_millis(number(value, 0, LONGEST_WAIT_MS)?),
+            "limit_ms" => self.limit = Duration::from_millis(number(value, 1, LONGEST_WAIT_MS)?),
+            "workers" => self.workers = number(value, 1, Settings::MOST_WORKERS)? as usize,
+            "retries" => self.retries = number(value, 0, Settings::MOST_RETRIES)? as u32,
+            "dead_tap" => {
+                let word = Value::from(text(value)?.trim().to_lowercase());
+                self.dead_tap = word.try_into().map_err(|_| "it must be \"fail\", \"warn\" or \"off\"")?;
+            }
+            "ignore_requests" => {
+                let patterns = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter();
+                self.ignore_requests = patterns
+                    .map(|it| RequestPattern::parse(text(it)?).map_err(|error| error.to_string()))
+                    .collect::<Result<_, _>>()?;
+            }
+            _ => {
+                let as_text = |value: &Value| match value {
+                    Value::String(text) => text.clone(),
+                    Value::Datetime(time) => time.to_string(),
+                    other => other.to_string(),
+                };
+                self.params.extend(table(value)?.iter().map(|(name, value)| (name.clone(), as_text(value))));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn excerpt_at(text: &str, offset: usize) -> Option<Excerpt> {
+    let before = text.get(..offset)?;
+    let (line, column) = (before.matches('\n').count(), before.rsplit('\n').next()?.chars().count());
+    let site = Site { file: SETTINGS_FILE.to_owned(), line: line as u32 + 1, column: column as u32 + 1 };
+    Some(Excerpt { first_line: site.line, site, lines: vec![text.lines().nth(line)?.to_owned()] })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const FILE: &str = "base_url = 'http://live.test'\nretries = 3\n[params]\nuser = 'a'\nsize = 2\n\
+                        [env.staging]\nbase_url = 'http://staging.test'\n[env.staging.params]\nuser = 'b'\n";
+
+    #[test]
+    fn an_environment_changes_only_what_it_names() {
+        let settings = Settings::parse(FILE, Some("staging")).unwrap();
+        assert_eq!((settings.base_url.unwrap().as_str(), settings.retries), ("http://staging.test/", 3));
+        assert_eq!(settings.params.values().collect::<Vec<_>>(), ["b", "2"]);
+        assert!(Settings::parse(FILE, Some("stagin")).unwrap_err().message.contains("did you mean `staging`?"));
+    }
+
+    #[test]
+    fn an_unknown_key_is_a_warning_that_suggests_the_nearest() {
+        let settings = Settings::parse("Base-URL = 'http://a.test'\n[env.ci]\nwokers = 2", None).unwrap();
+        assert!(settings.base_url.is_some());
+        assert_eq!(settings.warnings, ["truetap.toml: `env.ci.wokers` is not a setting; did you mean `workers`?"]);
+    }
+
+    #[test]
+    fn a_wrong_value_is_refused_by_its_key() {
+        for (file, expected) in [
+            ("workers = 0", "`workers` is wrong"),
+            ("base_url = 'localhost:3000'", "a whole address"),
+            ("[env.a]\ndead_tap = 1", "`env.a.dead_tap`"),
+        ] {
+            assert!(Settings::parse(file, None).unwrap_err().message.contains(expected), "{file}");
+        }
+        assert_eq!(Settings::parse("\nbase_url = http://a", None).unwrap_err().excerpt.unwrap().site.line, 2);
+    }
+}

@@ -1,0 +1,7 @@
+//! Running one case's script, on the thread that calls.
+
+mod host;
+mod run;
+
+pub use host::Limits;
+pub use run::{Attempt, run_case};

@@ -1,0 +1,74 @@
+//! The options of `test`.
+
+use serde_json::{Map, Value};
+use truetap_driver::Profile;
+use truetap_types::{DeadTap, Size};
+
+use crate::arguments::{Options, Parsed, one_of, within};
+use crate::primitives::{LONGEST_WAIT_MS, viewport};
+
+const MOST_ROWS: usize = 10_000;
+const PLATFORMS: [(&str, &str); 4] = [("web", "web"), ("android", "android"), ("ios", "ios"), ("harmony", "harmony")];
+/// Width, height, scale and touch.
+const PRESETS: [(&str, (u32, u32, f64, bool)); 3] =
+    [("phone", (390, 844, 2.0, true)), ("tablet", (820, 1180, 2.0, true)), ("desktop", (1280, 720, 1.0, false))];
+
+#[derive(Debug, Clone, PartialEq, Default)]
+#[non_exhaustive]
+pub struct TestOptions {
+    pub tags: Vec<String>,
+    /// Empty for any.
+    pub platforms: Vec<&'static str>,
+    pub profile: Profile,
+    pub limit_ms: Option<u64>,
+    /// How many rows of data it has, if it has any.
+    pub rows: Option<usize>,
+    /// No other case runs beside it.
+    pub serial: bool,
+    pub dead_tap: Option<DeadTap>,
+    pub skip: Option<String>,
+    pub retry_writes: bool,
+}
+
+impl TestOptions {
+    pub(crate) fn parse(given: Map<String, Value>) -> Parsed<TestOptions> {
+        let mut keys = Options::new(given);
+        let mut profile = Profile::default();
+        if let Some(preset) = keys.take::<String>("emulate")? {
+            let (width, height, scale, touch) = one_of(&preset, "a preset", &PRESETS)?;
+            profile = Profile { viewport: Size { width, height }, scale, touch, ..profile };
+        }
+        match keys.take::<Vec<u64>>("viewport")?.as_deref() {
+            Some(&[width, height]) => profile.viewport = viewport(width, height)?,
+            Some(_) => return Err("`viewport` is [width, height]".to_owned()),
+            None => {}
+        }
+        let platforms = keys.take::<Vec<String>>("platforms")?.unwrap_or_default();
+        let policies = [("fail", DeadTap::Fail), ("warn", DeadTap::Warn), ("off", DeadTap::Off)];
+        let options = TestOptions {
+            tags: keys.take("tags")?.unwrap_or_default(),
+            platforms: platforms.iter().map(|name| one_of(name, "a platform", &PLATFORMS)).collect::<Parsed<_>>()?,
+            profile,
+            limit_ms: keys.take("limit_ms")?.map(|ms| within(ms, "`limit_ms`", 1, LONGEST_WAIT_MS)).transpose()?,
+            rows: match keys.take("data")? {
+                Some(Value::Array(rows)) => Some(within(rows.len(), "the number of rows in `data`", 1, MOST_ROWS)?),
+                Some(_) => return Err("`data` must be a list of rows".to_owned()),
+                None => None,
+            },
+            serial: keys.flag("serial")?,
+            dead_tap: keys
+                .take::<String>("dead_tap")?
+                .map(|word| one_of(&word, "a choice for `dead_tap`", &policies))
+                .transpose()?,
+            skip: match keys.take("skip")? {
+                Some(Value::String(reason)) => Some(reason),
+                Some(Value::Bool(true)) => Some("skipped".to_owned()),
+                Some(Value::Bool(false)) | None => None,
+                Some(_) => return Err("`skip` must be a reason, in words".to_owned()),
+            },
+            retry_writes: keys.flag("retry_writes")?,
+        };
+        keys.finish("an option of test")?;
+        Ok(options)
+    }
+}

@@ -1,0 +1,152 @@
+//! A case's evidence as it gathers, and the verdict that follows from it.
+
+use truetap_types::{Finding, FindingKind, Site};
+
+use crate::{CaseRecord, MockRecord, Reason, StepRecord, Verdict};
+
+const MOST_FINDINGS: usize = 100;
+
+/// Why a case can't pass.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Failure {
+    pub reason: Reason,
+    pub message: String,
+    pub help: Option<String>,
+    pub site: Option<Site>,
+    /// The environment was at fault, so another attempt may go better.
+    pub passing: bool,
+}
+
+impl Failure {
+    pub fn new(reason: Reason, message: impl Into<String>) -> Failure {
+        Failure { reason, message: message.into(), help: None, site: None, passing: reason == Reason::Environment }
+    }
+
+    /// A mistake in the script.
+    pub fn script(message: impl ToString) -> Failure {
+        Failure::new(Reason::ScriptError, message.to_string())
+    }
+
+    pub fn help(self, help: impl Into<String>) -> Failure {
+        Failure { help: Some(help.into()), ..self }
+    }
+
+    /// Places it, unless it has a place already.
+    pub fn at(self, site: &Site) -> Failure {
+        Failure { site: self.site.or_else(|| Some(site.clone())), ..self }
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct CaseLog {
+    pub steps: Vec<StepRecord>,
+    pub mocks: Vec<MockRecord>,
+    /// The case sent a live request that may have changed something.
+    pub wrote: bool,
+    findings: Vec<Finding>,
+    failure: Option<Failure>,
+    doubt: Option<Failure>,
+}
+
+impl CaseLog {
+    /// The first failure stands, whatever the script does next.
+    pub fn fail(&mut self, failure: Failure) {
+        self.failure.get_or_insert(failure);
+    }
+
+    pub fn failure(&self) -> Option<&Failure> {
+        self.failure.as_ref()
+    }
+
+    /// Something that lets the case go on, but not pass.
+    pub fn doubt(&mut self, doubt: Failure) {
+        self.doubt.get_or_insert(doubt);
+    }
+
+    /// A noisy page can't crowd out the findings about taps and assertions.
+    pub fn note(&mut self, finding: Finding) {
+        let is_noise = matches!(finding.kind, FindingKind::JsError | FindingKind::RequestFailed);
+        if !self.findings.contains(&finding) && (!is_noise || self.findings.len() < MOST_FINDINGS) {
+            self.findings.push(finding);
+        }
+    }
+
+    /// What keeps the case from passing, if anything does.
+    fn objection(&self) -> Option<Failure> {
+        let unfinished = || {
+            let step = self.steps.iter().find(|step| !step.ok)?;
+            Some(Failure::script(format!("{} did not finish", step.title)).at(&step.site))
+        };
+        let unused = || {
+            let mock = self.mocks.iter().find(|mock| mock.hits == 0 && !mock.optional)?;
+            let failure = Failure::new(Reason::MockUnused, format!("no request matched the mock {:?}", mock.pattern));
+            Some(failure.help("correct the pattern, or give the rule `optional: true`").at(&mock.site))
+        };
+        let unproven = || {
+            let message = match self.steps.iter().any(|step| step.kind == "assert_not") {
+                true => "its only assertions are that words which it never saw are absent",
+                false => "it asserts nothing",
+            };
+            let failure =
+                Failure::new(Reason::NoAssertion, message).help("assert something that the steps bring about");
+            (!self.steps.iter().any(|step| step.proves)).then_some(failure)
+        };
+        self.failure.clone().or_else(unfinished).or_else(|| self.doubt.clone()).or_else(unused).or_else(unproven)
+    }
+
+    /// The case's record, and the place in the script that decided its verdict.
+    pub fn conclude(self) -> (CaseRecord, Option<Site>) {
+        let objection = self.objection();
+        let mut record = CaseRecord {
+            verdict: Verdict::Passed,
+            steps: self.steps,
+            findings: self.findings,
+            mocks: self.mocks,
+            ..CaseRecord::default()
+        };
+        let Some(Failure { reason, message, help, site, .. }) = objection else { return (record, None) };
+        (record.verdict, record.reason, record.message, record.help) =
+            (reason.verdict(), Some(reason), Some(message), help);
+        (record, site)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn log(steps: &[(bool, bool)]) -> CaseLog {
+        let steps = steps.iter().map(|&(ok, proves)| StepRecord { ok, proves, ..StepRecord::default() });
+        CaseLog { steps: steps.collect(), ..CaseLog::default() }
+    }
+
+    fn outcome(log: CaseLog) -> (Verdict, Option<Reason>) {
+        let (record, _) = log.conclude();
+        (record.verdict, record.reason)
+    }
+
+    #[test]
+    fn a_pass_needs_every_step_to_work_and_one_to_prove_something() {
+        assert_eq!(outcome(log(&[(true, false), (true, true)])), (Verdict::Passed, None));
+        assert_eq!(outcome(log(&[(true, false)])), (Verdict::Uncertain, Some(Reason::NoAssertion)));
+        assert_eq!(outcome(log(&[(true, true), (false, false)])), (Verdict::Broken, Some(Reason::ScriptError)));
+    }
+
+    #[test]
+    fn the_first_failure_outweighs_later_ones_and_every_doubt() {
+        let mut log = log(&[(true, true)]);
+        log.doubt(Failure::new(Reason::NoBaseline, "none"));
+        log.fail(Failure::new(Reason::Assertion, "first"));
+        log.fail(Failure::script("second"));
+        assert_eq!(outcome(log), (Verdict::Failed, Some(Reason::Assertion)));
+    }
+
+    #[test]
+    fn only_an_optional_mock_may_go_unused() {
+        for (optional, expected) in [(true, None), (false, Some(Reason::MockUnused))] {
+            let mut log = log(&[(true, true)]);
+            log.mocks.push(MockRecord { pattern: "/api".into(), site: Site::default(), hits: 0, optional });
+            assert_eq!(outcome(log).1, expected);
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! Filling fields and forms, and giving them files.
+
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+use truetap_driver::{Depth, Gesture, Role, State};
+use truetap_evidence::{Failure, Reason};
+use truetap_locate::{Purpose, describe, fold, screen_order};
+use truetap_types::{FindingKind, Target};
+
+use crate::Tester;
+use crate::failures::{Outcome, quote};
+
+/// A field that formats what is typed may take a moment over it.
+const READ_BACK_PATIENCE: Duration = Duration::from_millis(500);
+const LARGEST_UPLOAD: u64 = 1 << 30;
+
+fn as_text(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
+/// A field may add its own spaces, brackets and capitals, but may lose nothing.
+fn holds(value: &str, typed: &str) -> bool {
+    let essence = |text: &str| fold(text).replace(|it: char| !it.is_alphanumeric(), "");
+    let number =
+        |text: &str| text.replace(|it: char| !it.is_ascii_digit() && !"-.".contains(it), "").parse::<f64>().ok();
+    match typed.trim().parse::<f64>() {
+        Ok(typed_number) if typed.contains(['.', '-']) => {
+            number(value) == Some(typed_number) || number(&value.replace(',', ".")) == Some(typed_number)
+        }
+        Ok(typed_number) if number(value) == Some(typed_number) && !typed.starts_with('0') && typed.len() < 15 => true,
+        _ => {
+            fold(value) == fold(typed)
+                || (essence(value) == essence(typed) && (typed.is_empty() || !essence(typed).is_empty()))
+        }
+    }
+}
+
+impl Tester {
+    pub(crate) async fn fill(&mut self, target: &Target, value: &Value) -> Outcome<()> {
+        let text = as_text(value);
+        let field = loop {
+            let reached = self.reach(target, Purpose::Fill).await?;
+            let Some(field) = self.screen.get(reached.element) else { continue };
+            if field.is(State::CHECKABLE) {
+                let on = match text.to_lowercase().as_str() {
+                    "true" | "yes" | "on" | "1" => true,
+                    "false" | "no" | "off" | "0" | "" => false,
+                    _ => {
+                        return Err(Failure::script(format!(
+                            "{} takes true or false, not {}",
+                            describe(&self.screen, field.id),
+                            quote(&text)
+                        ))
+                        .into());
+                    }
+                };
+                return self.tick(target, on).await;
+            }
+            match field.role {
+                Role::File => return self.upload(target, &[text]).await,
+                Role::ComboBox | Role::ListBox | Role::Group if !field.is(State::EDITABLE) => {
+                    return self.choose(target, &text).await;
+                }
+                _ if !field.is(State::EDITABLE) => {
+                    return Err(Failure::new(
+                        Reason::TargetBlocked,
+                        format!("found {}, but it takes no text", describe(&self.screen, field.id)),
+                    )
+                    .into());
+                }
+                _ => {}
+            }
+            if self.land(reached, &Gesture::Replace { field: reached.element, text: text.clone() }).await? {
+                break reached.element;
+            }
+        };
+        let limit = Instant::now() + READ_BACK_PATIENCE;
+        loop {
+            self.look(Depth::Quick).await?;
+            // A field that has gone, as a code's last digit sends it, has taken the text.
+            let Some(field) =
+                self.screen.get(field).filter(|it| !holds(it.value.as_deref().unwrap_or_default(), &text))
+            else {
+                return Ok(());
+            };
+            let held = if field.is(State::PASSWORD) {
+                "something else".to_owned()
+            } else {
+                quote(field.value.as_deref().unwrap_or_default())
+            };
+            let message = format!("{} holds {held}, not what was typed", describe(&self.screen, field.id));
+            if !self.pause_until(limit).await {
+                let help = "a date is filled as \"2025-03-31\"; for a field that changes what it is given, tap it and use type_text";
+                return Err(Failure::new(Reason::TargetBlocked, message).help(help).into());
+            }
+        }
+    }
+
+    /// Fills from the top, since one field may clear or bring out those after it.
+    pub(crate) async fn fill_form(&mut self, fields: &[(String, Value)]) -> Outcome<()> {
+        let mut left: Vec<(Target, &Value)> =
+            fields.iter().map(|(label, value)| (Target::from(label.as_str()), value)).collect();
+        let (mut names, mut around, mut is_sorted) = (Vec::new(), None, false);
+        while !left.is_empty() {
+            self.current.renew();
+            while !is_sorted {
+                let placed = self.sort_by_place(&mut left).await?;
+                is_sorted = placed == left.len();
+                // With some still missing, those that are there go first once the page has had its time.
+                if is_sorted || (placed > 0 && self.look(Depth::Thorough).await?.is_empty()) || !self.pause().await {
+                    break;
+                }
+            }
+            let (target, value) = left.remove(0);
+            match self.fill(&target, value).await {
+                Err(stop) if self.current.optional && stop.0.reason == Reason::TargetMissing => continue,
+                outcome => outcome?,
+            }
+            names.extend(self.step().message.take());
+            around = [around, self.step().rect].into_iter().flatten().reduce(|a, b| a.union(&b));
+        }
+        (self.step().message, self.step().rect) = (Some(names.join(", ")), around);
+        Ok(())
+    }
+
+    /// Puts the fields that can be found first, in screen order, and returns their number.
+    async fn sort_by_place(&mut self, fields: &mut Vec<(Target, &Value)>) -> Outcome<usize> {
+        self.settle(Duration::ZERO, |_| false).await?;
+        let mut found = Vec::new();
+        for (index, (target, _)) in fields.iter().enumerate() {
+            found.extend(self.locate(target, Purpose::Fill).await?.elements.first().map(|element| (index, *element)));
+        }
+        let measures = self.driver.measure(&found.iter().map(|(_, element)| *element).collect::<Vec<_>>()).await?;
+        let mut placed: Vec<_> =
+            found.iter().zip(measures).filter_map(|((index, _), measure)| Some((*index, measure?))).collect();
+        screen_order(&mut placed);
+        let mut ranked: Vec<_> = fields.drain(..).enumerate().collect();
+        ranked.sort_by_key(|(index, _)| placed.iter().position(|(placed, _)| placed == index).unwrap_or(usize::MAX));
+        fields.extend(ranked.into_iter().map(|(_, field)| field));
+        Ok(placed.len())
+    }
+
+    pub(crate) async fn upload(&mut self, target: &Target, files: &[String]) -> Outcome<()> {
+        let paths: Result<Vec<_>, _> = files.iter().map(|file| self.setup.root.file(file, LARGEST_UPLOAD)).collect();
+        let files = paths.map_err(Failure::script)?;
+        loop {
+            let reached = self.reach(target, Purpose::Upload).await?;
+            let is_field = self.screen.get(reached.element).is_some_and(|element| element.role == Role::File);
+            let gesture = match is_field {
+                true => Gesture::Attach { field: reached.element, files: files.clone() },
+                false => Gesture::AttachByTap { spot: reached.spot(), files: files.clone() },
+            };
+            if !self.land(reached, &gesture).await? {
+                continue;
+            }
+            if is_field || self.last.opened_chooser {
+                return Ok(());
+            }
+            let message =
+                format!("the tap on {} opened no file chooser", self.step().message.clone().unwrap_or_default());
+            self.note(FindingKind::DeadTap, message.clone(), self.step_index());
+            return Err(Failure::new(Reason::DeadTap, message).into());
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::holds;
+
+    #[test]
+    fn a_field_may_format_its_text_but_not_change_it() {
+        for (value, typed) in [
+            ("(555) 010-0199", "5550100199"),
+            ("SW1A 1AA", "sw1a1aa"),
+            ("$1,200.00", "1200"),
+            ("1,50", "1.5"),
+            ("", ""),
+        ] {
+            assert!(holds(value, typed), "{value} for {typed}");
+        }
+        for (value, typed) in
+            [("Test Buy", "Test Buyer"), ("15", "1.5"), ("5", "-5"), ("", "!!"), ("old", ""), ("123", "0123")]
+        {
+            assert!(!holds(value, typed), "{value} for {typed}");
+        }
+    }
+}

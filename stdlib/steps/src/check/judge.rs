@@ -1,0 +1,49 @@
+//! What every assertion has in common: how it counts, and how it fails.
+
+use truetap_evidence::{Failure, Reason};
+use truetap_types::Check;
+
+use crate::Tester;
+use crate::failures::{Outcome, Stop};
+
+/// An assertion that held.
+pub(super) struct Held {
+    pub evidence: String,
+    /// It counts towards a pass.
+    pub proves: bool,
+    /// It would have held without the last action.
+    pub before: bool,
+}
+
+impl Held {
+    pub fn because(evidence: impl Into<String>, before: bool) -> Held {
+        Held { evidence: evidence.into(), proves: true, before }
+    }
+}
+
+pub(super) fn refuted(message: impl Into<String>) -> Failure {
+    Failure::new(Reason::Assertion, message)
+}
+
+impl Tester {
+    pub(crate) async fn check(&mut self, check: &Check) -> Outcome<()> {
+        let outcome = match check {
+            Check::Words { words, within, fresh } => self.assert_words(words, within.as_ref(), *fresh).await,
+            Check::NoWords { words, within } => self.assert_no_words(words, within.as_ref()).await,
+            Check::State { target, expected } => self.assert_state(target, expected).await,
+            Check::Fact { holds: true, .. } => Ok(Held::because("it is true", false)),
+            Check::Fact { holds: false, message } => Err(refuted(message).into()),
+            Check::Url(pattern) => self.assert_url(pattern).await,
+            Check::Request { pattern, json, count } => self.assert_request(pattern, json.as_ref(), *count).await,
+            Check::Baseline { name, options } => self.assert_baseline(name, options).await,
+            Check::SameCaptures { captures, options } => self.assert_same_captures(*captures, options).await,
+        };
+        let held = outcome.map_err(|Stop(failure)| match failure.reason {
+            Reason::TargetMissing => Stop::from(Failure { reason: Reason::Assertion, ..*failure }),
+            _ => Stop(failure),
+        })?;
+        self.last.held_before.iter_mut().for_each(|all| all.push(held.before));
+        (self.step().proves, self.step().message) = (held.proves, Some(held.evidence));
+        Ok(())
+    }
+}

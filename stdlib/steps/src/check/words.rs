@@ -1,0 +1,169 @@
+//! `assert` and `assert_not` of words.
+
+use truetap_driver::{Depth, ElementId, Pending, Screen};
+use truetap_locate::{Phrase, Purpose, fold};
+use truetap_types::Target;
+
+use super::judge::{Held, refuted};
+use crate::Tester;
+use crate::failures::{Outcome, Stop, quote, seconds, unsettled};
+use crate::reach::locate_on;
+
+const MOST_LINES_COMPARED: usize = 5000;
+
+/// The roots of the part of the screen to look in; `None` for all of it.
+type Place = Option<Vec<ElementId>>;
+
+fn lines_in(screen: &Screen, place: &Place) -> Vec<String> {
+    let lines = place
+        .as_ref()
+        .map_or_else(|| screen.lines(), |roots| roots.iter().flat_map(|root| screen.lines_in(*root)).collect());
+    lines.into_iter().map(|line| line.text).collect()
+}
+
+fn line_with(screen: &Screen, place: &Place, phrase: &Phrase) -> Option<String> {
+    lines_in(screen, place).into_iter().find(|line| phrase.is_in(line))
+}
+
+impl Tester {
+    /// The outer error ends the step; the inner one may pass with time.
+    async fn place_of(&self, within: Option<&Target>) -> Outcome<Result<Place, Stop>> {
+        let Some(within) = within else { return Ok(Ok(None)) };
+        let (found, mut regions) = locate_on(&self.screen, self.driver.as_ref(), within, Purpose::Region).await?;
+        Ok(match regions.len() {
+            0 => Err(self.missing(within, Purpose::Region, &found).into()),
+            1 => Ok(regions.pop()),
+            _ => Err(self.ambiguous(within, &found.elements).into()),
+        })
+    }
+
+    pub(super) async fn assert_words(&mut self, words: &str, within: Option<&Target>, fresh: bool) -> Outcome<Held> {
+        let phrase = Phrase::new(words);
+        let appeared = || Ok(Held::because("it appeared after the last action", false));
+        if within.is_none() && self.sightings.appeared(&phrase, None) {
+            return appeared();
+        }
+        loop {
+            let pending = self.look(Depth::Thorough).await?;
+            let place = self.place_of(within).await?;
+            let mut shown = None;
+            if let Ok(place) = &place {
+                if self.sightings.appeared(&phrase, place.as_deref()) {
+                    return appeared();
+                }
+                shown = line_with(&self.screen, place, &phrase);
+                if shown.is_some() && !fresh && pending.is_empty() {
+                    let before = line_with(&self.last.before, place, &phrase).is_some();
+                    return Ok(Held::because("it can be seen, and the last action has settled", before));
+                }
+            }
+            if !self.pause().await {
+                return Err(self.explain_absence(words, &place?, shown.is_some(), fresh, &pending));
+            }
+        }
+    }
+
+    fn explain_absence(&self, words: &str, place: &Place, is_shown: bool, fresh: bool, pending: &[Pending]) -> Stop {
+        let (phrase, quoted, waited) = (Phrase::new(words), quote(words), seconds(self.current.timeout));
+        let failure = match () {
+            () if is_shown && fresh => {
+                refuted(format!("{quoted} was there before the last action, and did not appear anew"))
+            }
+            () if is_shown || pending.contains(&Pending::Navigation) => unsettled(pending, self.current.timeout),
+            () if line_with(&self.last.before, place, &phrase).is_some() => {
+                refuted(format!("{quoted} was there before the last action, but went after it"))
+            }
+            () if place.is_some() && line_with(&self.screen, &None, &phrase).is_some() => {
+                refuted(format!("{quoted} is on the screen, but not in that part of it"))
+            }
+            () => {
+                let failure = refuted(format!("{quoted} was not seen in {waited}"));
+                match self.hint_for(words, place) {
+                    Some(hint) => failure.help(hint),
+                    None => failure,
+                }
+            }
+        };
+        failure.into()
+    }
+
+    fn hint_for(&self, words: &str, place: &Place) -> Option<String> {
+        let (phrase, folded) = (Phrase::new(words), fold(words));
+        if self.screen.elements().any(|it| it.value.as_ref().is_some_and(|value| phrase.is_in(value))) {
+            return Some("a field holds those words; assert its `value`".to_owned());
+        }
+        let length = folded.chars().count();
+        let likeness = |line: &String| {
+            let line = fold(line);
+            let comparable = line.chars().count() <= length * 3 + 20;
+            if line.contains(&folded) {
+                0.9
+            } else if comparable {
+                strsim::normalized_levenshtein(&line, &folded)
+            } else {
+                0.0
+            }
+        };
+        let lines = lines_in(&self.screen, place).into_iter().take(MOST_LINES_COMPARED);
+        let nearest = lines
+            .map(|line| (likeness(&line), line))
+            .filter(|(likeness, _)| *likeness >= 0.5)
+            .max_by(|a, b| a.0.total_cmp(&b.0));
+        let new: Vec<String> = self.sightings.new_lines().take(4).map(quote).collect();
+        match nearest {
+            Some((_, line)) => Some(format!("the nearest words are {}", quote(&line))),
+            None if (1..4).contains(&new.len()) => Some(format!("after the last action came {}", new.join(", "))),
+            None => None,
+        }
+    }
+
+    pub(super) async fn assert_no_words(&mut self, words: &str, within: Option<&Target>) -> Outcome<Held> {
+        let phrase = Phrase::new(words);
+        loop {
+            let pending = self.look(Depth::Thorough).await?;
+            let mut place = self.place_of(within).await?;
+            // A dialog that the action has closed holds no words, but one that never was proves nothing.
+            if let (Err(_), Some(within)) = (&place, within) {
+                let (_, regions) = locate_on(&self.last.before, self.driver.as_ref(), within, Purpose::Region).await?;
+                let has_gone = |roots: &Vec<ElementId>| roots.iter().all(|root| self.screen.text_in(*root).is_empty());
+                if !regions.is_empty() && regions.iter().all(has_gone) {
+                    place = Ok(Some(regions.concat()));
+                }
+            }
+            let mut shown = None;
+            if let Ok(place) = &place {
+                shown = line_with(&self.screen, place, &phrase);
+                if self.sightings.appeared(&phrase, place.as_deref()) {
+                    let line = shown.map_or(", and went again".to_owned(), |line| format!(": {}", quote(&line)));
+                    return Err(refuted(format!("{} appeared after the last action{line}", quote(words))).into());
+                }
+                if shown.is_none() && pending.is_empty() {
+                    let proves = self.sightings.ever_saw(&phrase);
+                    let evidence = if proves {
+                        "it was seen earlier, and is gone"
+                    } else {
+                        "it was never seen, so this proves nothing"
+                    };
+                    return Ok(Held {
+                        evidence: evidence.to_owned(),
+                        proves,
+                        before: line_with(&self.last.before, place, &phrase).is_none(),
+                    });
+                }
+            }
+            if !self.pause().await {
+                place?;
+                return Err(match shown {
+                    Some(line) => refuted(format!(
+                        "{} was still there after {}: {}",
+                        quote(words),
+                        seconds(self.current.timeout),
+                        quote(&line)
+                    )),
+                    None => unsettled(&pending, self.current.timeout),
+                }
+                .into());
+            }
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Why a step stops, and the words for it.
+
+use std::time::Duration;
+
+use truetap_driver::{DriverError, Pending};
+use truetap_evidence::{Failure, Reason};
+
+/// A `Failure`, which a driver's error can become.
+#[derive(Debug)]
+pub(crate) struct Stop(pub Box<Failure>);
+
+pub(crate) type Outcome<T> = Result<T, Stop>;
+
+impl From<Failure> for Stop {
+    fn from(failure: Failure) -> Stop {
+        Stop(Box::new(failure))
+    }
+}
+
+impl From<DriverError> for Stop {
+    fn from(error: DriverError) -> Stop {
+        let message = error.to_string();
+        Stop::from(match error {
+            DriverError::Unavailable(_) => Failure::new(Reason::Environment, message),
+            DriverError::Unreachable(_) => Failure::new(Reason::Environment, message)
+                .help("check that the app is running, and that the base URL is right"),
+            DriverError::Unanswered(_) => Failure { passing: true, ..Failure::new(Reason::Timeout, message) }
+                .help("if it is only slow, raise `timeout_ms`"),
+            DriverError::Crashed(_) => Failure::new(Reason::Crash, message),
+            DriverError::Frozen(_) => Failure::new(Reason::Timeout, message),
+            DriverError::Refused(_) => Failure::script(message),
+        })
+    }
+}
+
+pub(crate) fn unsupported(what: &str) -> Stop {
+    Failure::new(Reason::Unsupported, format!("this platform has no {what}")).into()
+}
+
+pub(crate) fn unwritable(error: std::io::Error) -> Stop {
+    Failure { passing: false, ..Failure::new(Reason::Environment, format!("can't write a picture: {error}")) }.into()
+}
+
+pub(crate) fn seconds(time: Duration) -> String {
+    format!("{} s", time.as_millis() as f64 / 1000.0)
+}
+
+/// In quotes, and cut short if it is long.
+pub(crate) fn quote(text: &str) -> String {
+    format!("\"{}\"", shorten(text, 160))
+}
+
+pub(crate) fn shorten(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((cut, _)) => format!("{}…", &text[..cut]),
+        None => text.to_owned(),
+    }
+}
+
+/// An assertion that could not be judged, because the last action was still under way.
+pub(crate) fn unsettled(pending: &[Pending], waited: Duration) -> Failure {
+    let request = pending.iter().find_map(|work| match work {
+        Pending::Request { method, url } => Some(format!("{method} {}", shorten(url, 200)).trim().to_owned()),
+        _ => None,
+    });
+    let (work, help) = match (request, pending.first()) {
+        (_, Some(Pending::Navigation)) => ("the next page".to_owned(), "if it is only slow, raise `timeout_ms`"),
+        (Some(request), _) => {
+            (request, "raise `timeout_ms`; or, if that request doesn't matter, list it in `ignore_requests`")
+        }
+        (None, _) => ("its timers and animations".to_owned(), "raise `timeout_ms`"),
+    };
+    Failure::new(Reason::Assertion, format!("after {} the last action was still waiting for {work}", seconds(waited)))
+        .help(help)
+}

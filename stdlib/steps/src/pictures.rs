@@ -1,0 +1,130 @@
+//! Pictures of the screen, with any secret on it blacked out.
+
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use truetap_driver::{Area, ElementId, Gesture, Rect, Size};
+use truetap_evidence::{Failure, FrameRecord, Reason};
+use truetap_locate::Purpose;
+use truetap_types::Target;
+use truetap_vision::{Picture, PixelRect};
+
+use crate::Tester;
+use crate::failures::Outcome;
+
+/// A page that has just failed may well give no picture.
+const EVIDENCE_PATIENCE: Duration = Duration::from_secs(3);
+const MOST_CAPTURES: usize = 200;
+
+pub(crate) struct Photo {
+    pub picture: Picture,
+    /// The part of the screen that it shows.
+    pub rect: Rect,
+}
+
+/// A photo that a script holds, kept small.
+pub(crate) struct Capture {
+    png: Vec<u8>,
+    rect: Rect,
+}
+
+impl Photo {
+    fn decode(png: &[u8], rect: Rect) -> Outcome<Photo> {
+        let picture = Picture::decode(png)
+            .map_err(|error| Failure::new(Reason::Environment, format!("unreadable screenshot: {error}")))?;
+        Ok(Photo { picture, rect })
+    }
+
+    pub fn pixels_of(&self, rect: Rect) -> PixelRect {
+        let scale = f64::from(self.picture.width()) / self.rect.width;
+        PixelRect::covering(
+            (rect.x - self.rect.x) * scale,
+            (rect.y - self.rect.y) * scale,
+            rect.width * scale,
+            rect.height * scale,
+        )
+    }
+}
+
+impl Tester {
+    /// The elements in which a secret can be read.
+    pub(crate) fn secret_holders(&self) -> Vec<ElementId> {
+        if self.setup.secrets.is_empty() {
+            return Vec::new();
+        }
+        let lines = self.screen.lines().into_iter().filter(|line| self.setup.secrets.are_in(&line.text));
+        lines
+            .map(|line| line.block)
+            .chain(self.screen.elements().filter(|it| self.shows_secret(it)).map(|it| it.id))
+            .collect()
+    }
+
+    pub(crate) async fn picture(&mut self, area: Area, still: bool) -> Outcome<Photo> {
+        let shot = self.driver.screenshot(area, still).await?;
+        let mut photo = Photo::decode(&shot.png, shot.rect)?;
+        if !self.setup.secrets.is_empty() {
+            self.look(truetap_driver::Depth::Thorough).await?;
+            for measure in self.driver.measure(&self.secret_holders()).await?.into_iter().flatten() {
+                photo.picture.fill(photo.pixels_of(measure.rect.union(&measure.ink)), [0; 3]);
+            }
+        }
+        Ok(photo)
+    }
+
+    /// Gives the running step a picture of the screen as it now is.
+    pub(crate) async fn photograph_step(&mut self) {
+        self.await_frame().await;
+        let Ok(Ok(photo)) = tokio::time::timeout(EVIDENCE_PATIENCE, self.picture(Area::Viewport, false)).await else {
+            return self.frame_step();
+        };
+        let viewport = Size { width: photo.rect.width.round() as u32, height: photo.rect.height.round() as u32 };
+        if let Ok(path) = self.setup.keep(&format!("step-{}.png", self.step_index() + 1), &photo.picture.to_png()) {
+            self.step().frame = Some(FrameRecord { path, viewport });
+        }
+    }
+
+    /// The area of a target, which is brought into view.
+    pub(crate) async fn area_of(&mut self, target: &Target) -> Outcome<Area> {
+        let element = self.find_one(target, Purpose::Read).await?;
+        let mut rect = self.box_of(element).await?;
+        let viewport = self.driver.viewport().rect();
+        if viewport.union(&rect) != viewport {
+            self.driver.perform(&Gesture::Reveal(element)).await?;
+            rect = self.box_of(element).await?;
+        }
+        self.note_found(element, Some(rect));
+        Ok(Area::Region(rect))
+    }
+
+    async fn box_of(&self, element: ElementId) -> Outcome<Rect> {
+        let measure = self
+            .driver
+            .measure(&[element])
+            .await?
+            .pop()
+            .flatten()
+            .filter(|it| it.rect.width >= 1.0 && it.rect.height >= 1.0);
+        Ok(measure
+            .ok_or_else(|| Failure::new(Reason::TargetMissing, "the target takes up no space on the screen"))?
+            .rect)
+    }
+
+    pub(crate) async fn capture(&mut self, target: Option<&Target>) -> Outcome<Value> {
+        if self.captures.len() >= MOST_CAPTURES {
+            return Err(Failure::script(format!("a case may keep {MOST_CAPTURES} captures at most")).into());
+        }
+        self.settle_briefly().await?;
+        let area = match target {
+            Some(target) => self.area_of(target).await?,
+            None => Area::Viewport,
+        };
+        let Photo { picture, rect } = self.picture(area, true).await?;
+        self.captures.push(Capture { png: picture.to_png(), rect });
+        Ok(json!({ "capture": self.captures.len() - 1, "box": rect }))
+    }
+
+    pub(crate) fn captured(&self, number: usize) -> Outcome<Photo> {
+        let capture = self.captures.get(number).ok_or_else(|| Failure::script("that is no capture of this case"))?;
+        Photo::decode(&capture.png, capture.rect)
+    }
+}

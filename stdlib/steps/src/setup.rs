@@ -1,0 +1,58 @@
+//! What a Tester is told before its first step.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use truetap_evidence::Secrets;
+use truetap_sandbox::RequestPattern;
+use truetap_types::{DeadTap, Root};
+use url::Url;
+
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Setup {
+    pub root: Root,
+    pub base_url: Option<Url>,
+    /// How long a step waits, unless it says otherwise.
+    pub timeout: Duration,
+    pub dead_tap: DeadTap,
+    /// These are neither an effect of a tap nor waited for.
+    pub ignore_requests: Vec<RequestPattern>,
+    /// Accept each screen that `diff` sees as its baseline.
+    pub update_baselines: bool,
+    /// The run's folder.
+    pub out: PathBuf,
+    /// The case's own folder, relative to the run's.
+    pub evidence: String,
+    pub secrets: Secrets,
+}
+
+impl Setup {
+    pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(5);
+
+    pub fn new(root: Root, out: PathBuf) -> Setup {
+        Setup {
+            root,
+            base_url: None,
+            timeout: Setup::DEFAULT_TIMEOUT,
+            dead_tap: DeadTap::default(),
+            ignore_requests: Vec::new(),
+            update_baselines: false,
+            out,
+            evidence: "evidence".to_owned(),
+            secrets: Secrets::default(),
+        }
+    }
+
+    pub(crate) fn ignores(&self, method: &str, url: &str) -> bool {
+        // The reading of a reply's body has no method of its own.
+        let methods = if method.is_empty() { &["GET", "POST"][..] } else { &[method] };
+        self.ignore_requests.iter().any(|pattern| methods.iter().any(|method| pattern.matches(method, url)))
+    }
+
+    /// Writes a file of evidence, and returns its path from the run's folder.
+    pub(crate) fn keep(&self, name: &str, bytes: &[u8]) -> std::io::Result<String> {
+        let path = format!("{}/{name}", self.evidence);
+        truetap_types::write_atomically(&self.out.join(&path), |file| file.write_all(bytes)).map(|()| path)
+    }
+}

@@ -1,0 +1,246 @@
+//! The one way in which a step is run and recorded.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+use truetap_driver::{Browser, Driver, Events, Navigation, Platform, Profile, Screen};
+use truetap_evidence::{CaseLog, ConsoleRecord, Failure, Reason, StepRecord};
+use truetap_inspect::Sightings;
+use truetap_types::{Action, Step};
+
+use crate::Setup;
+use crate::failures::{Outcome, Stop, shorten, unsupported};
+use crate::film::Film;
+use crate::look::LastAction;
+use crate::mocks::{MockCalls, Mocks};
+use crate::pictures::Capture;
+use crate::traffic::Traffic;
+
+const MOST_STEPS: usize = 20_000;
+const MOST_CONSOLE_LINES_A_STEP: usize = 200;
+const LONGEST_CONSOLE_LINE: usize = 4000;
+
+pub struct Tester {
+    pub(crate) setup: Setup,
+    pub(crate) platform: &'static str,
+    pub(crate) profile: Profile,
+    pub(crate) driver: Box<dyn Driver>,
+    pub(crate) events: Events,
+    pub(crate) screen: Screen,
+    pub(crate) address: String,
+    pub(crate) sightings: Sightings,
+    pub(crate) last: LastAction,
+    pub(crate) traffic: Traffic,
+    pub(crate) film: Film,
+    pub(crate) mocks: Arc<Mocks>,
+    pub(crate) captures: Vec<Capture>,
+    pub(crate) log: CaseLog,
+    pub(crate) current: Current,
+    began: Instant,
+}
+
+/// The step that is running.
+pub(crate) struct Current {
+    pub began: Instant,
+    pub timeout: Duration,
+    pub deadline: Instant,
+    pub optional: bool,
+    pub open: bool,
+    /// What its action is, for the moment at which the driver says that it has begun.
+    pub watch_tap: Option<Option<truetap_driver::ElementId>>,
+    pub pauses: u32,
+}
+
+impl Current {
+    fn new(timeout: Duration, optional: bool, open: bool) -> Current {
+        let began = Instant::now();
+        Current { began, timeout, deadline: began + timeout, optional, open, watch_tap: None, pauses: 0 }
+    }
+
+    /// Gives the next part of a step of several parts its own wait.
+    pub fn renew(&mut self) {
+        self.deadline = Instant::now() + self.timeout;
+    }
+}
+
+impl Tester {
+    /// Takes a fresh device. The calls are those that wait for a mock's closure.
+    pub async fn open(
+        platform: &dyn Platform,
+        profile: Profile,
+        setup: Setup,
+    ) -> Result<(Tester, MockCalls), Box<Failure>> {
+        let (driver, events) = platform.open(&profile).await.map_err(|error| Stop::from(error).0)?;
+        let (mocks, calls) = Mocks::new(setup.root.clone());
+        let tester = Tester {
+            current: Current::new(setup.timeout, false, false),
+            setup,
+            platform: platform.name(),
+            profile,
+            driver,
+            events,
+            screen: Screen::default(),
+            address: String::new(),
+            sightings: Sightings::default(),
+            last: LastAction::default(),
+            traffic: Traffic::default(),
+            film: Film::default(),
+            mocks,
+            captures: Vec::new(),
+            log: CaseLog::default(),
+            began: Instant::now(),
+        };
+        Ok((tester, calls))
+    }
+
+    /// Runs a step inside these groups. A failure is in the log by the time that it is returned.
+    pub async fn run(&mut self, step: &Step, groups: &[String]) -> Result<Value, Box<Failure>> {
+        self.absorb();
+        if self.log.steps.len() >= MOST_STEPS {
+            let failure =
+                Failure::new(Reason::Timeout, format!("the case has reached the limit of {MOST_STEPS} steps"))
+                    .at(&step.site);
+            self.log.fail(failure.clone());
+            return Err(failure.into());
+        }
+        self.current =
+            Current::new(step.timeout_ms.map_or(self.setup.timeout, Duration::from_millis), step.optional, true);
+        self.log.steps.push(StepRecord {
+            kind: step.kind.clone(),
+            title: step.title.clone(),
+            site: step.site.clone(),
+            groups: groups.to_vec(),
+            started_ms: self.began.elapsed().as_millis() as u64,
+            ..StepRecord::default()
+        });
+        let outcome = match self.perform(step).await {
+            Err(Stop(failure)) if step.optional && failure.reason == Reason::TargetMissing => {
+                (self.step().skipped, self.step().message) = (true, Some(failure.message));
+                Ok(Value::Null)
+            }
+            outcome => outcome,
+        };
+        self.absorb();
+        match outcome {
+            Ok(value) => {
+                self.close_step(true);
+                self.frame_step();
+                Ok(value)
+            }
+            Err(Stop(failure)) => {
+                let failure = failure.at(&step.site);
+                self.fail(failure.clone()).await;
+                Err(failure.into())
+            }
+        }
+    }
+
+    /// Fails the case, and any step that was cut off.
+    pub async fn fail(&mut self, mut failure: Failure) {
+        let was_open = self.current.open;
+        if was_open {
+            failure = failure.at(&self.step().site);
+            self.step().message = Some(failure.message.clone());
+            self.close_step(false);
+        }
+        let is_worth_a_picture = was_open && failure.reason != Reason::Cancelled;
+        self.log.fail(failure);
+        if is_worth_a_picture {
+            self.photograph_step().await;
+        }
+    }
+
+    /// Keeps what a script prints with the step before it.
+    pub fn print(&mut self, text: &str) {
+        self.note_console("script".to_owned(), text);
+    }
+
+    /// Lets go of the device, and returns all that was seen.
+    pub async fn finish(mut self) -> CaseLog {
+        if self.log.failure().is_none() && self.mocks.has_unused() {
+            self.current = Current::new(self.setup.timeout, false, false);
+            // The request that a mock is for may be on its way.
+            if let Err(Stop(failure)) = self.settle_briefly().await {
+                self.log.fail(*failure);
+            }
+        }
+        self.absorb();
+        self.note_weak_assertions();
+        self.await_frame().await;
+        self.driver.close().await;
+        self.absorb();
+        self.record_traffic();
+        self.log.mocks = self.mocks.records();
+        self.log
+    }
+
+    async fn perform(&mut self, step: &Step) -> Outcome<Value> {
+        match &step.action {
+            Action::Open { address, status } => self.open_address(address, *status).await?,
+            Action::Back => self.navigate(Navigation::Back, None).await?,
+            Action::Reload => self.navigate(Navigation::Reload, None).await?,
+            Action::Resize(size) => self.browser()?.resize(*size).await?,
+            Action::CloseTab => self.close_tab().await?,
+            Action::Touch { touch, target, allow_dead } => self.touch(*touch, target, *allow_dead).await?,
+            Action::Drag { from, to } => self.drag(from, to).await?,
+            Action::Fill { target, value } => self.fill(target, value).await?,
+            Action::FillForm(fields) => self.fill_form(fields).await?,
+            Action::TypeText(text) => self.strike(truetap_driver::Gesture::Type(text.clone())).await?,
+            Action::Press(key) => self.strike(truetap_driver::Gesture::Key(key.clone())).await?,
+            Action::Choose { target, option } => self.choose(target, option).await?,
+            Action::Tick { target, on } => self.tick(target, *on).await?,
+            Action::Upload { target, files } => self.upload(target, files).await?,
+            Action::OnDialog { accept, text } => self.browser()?.answer_dialogs(*accept, text.clone()),
+            Action::Swipe { direction, on, to, distance } => {
+                self.swipe(*direction, on.as_ref(), to.as_ref(), *distance).await?
+            }
+            Action::ScrollTo(target) => self.scroll_to(target).await?,
+            Action::WaitFor(target) => self.wait_for(target).await?,
+            Action::Wait { ms } => self.idle(Duration::from_millis(*ms)).await,
+            Action::SetClock { time_ms } => self.browser()?.set_clock(*time_ms).await?,
+            Action::Mock { pattern, reply, options } => {
+                return self.mock(pattern, reply.as_ref(), options, &step.site).await;
+            }
+            Action::Check(check) => self.check(check).await?,
+            Action::Read { reading, target } => return self.read(*reading, target).await,
+            Action::Capture(target) => return self.capture(target.as_ref()).await,
+            Action::Http(call) => return self.http(call).await,
+            Action::Url => {
+                self.settle_briefly().await?;
+                return Ok(self.address.clone().into());
+            }
+            Action::Js(source) => {
+                self.settle_briefly().await?;
+                self.last.quiet_at = None;
+                return Ok(self.browser()?.evaluate(source).await?);
+            }
+        }
+        Ok(Value::Null)
+    }
+
+    pub(crate) fn browser(&self) -> Outcome<&dyn Browser> {
+        self.driver.browser().ok_or_else(|| unsupported("browser"))
+    }
+
+    pub(crate) fn step_index(&self) -> usize {
+        self.log.steps.len().saturating_sub(1)
+    }
+
+    /// The record of the step that is running.
+    pub(crate) fn step(&mut self) -> &mut StepRecord {
+        let index = self.step_index();
+        &mut self.log.steps[index]
+    }
+
+    fn close_step(&mut self, ok: bool) {
+        self.current.open = false;
+        (self.step().ok, self.step().duration_ms) = (ok, self.current.began.elapsed().as_millis() as u64);
+    }
+
+    pub(crate) fn note_console(&mut self, level: String, text: &str) {
+        if let Some(step) = self.log.steps.last_mut().filter(|step| step.console.len() < MOST_CONSOLE_LINES_A_STEP) {
+            step.console.push(ConsoleRecord { level, text: shorten(text, LONGEST_CONSOLE_LINE) });
+        }
+    }
+}

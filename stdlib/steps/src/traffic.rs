@@ -1,0 +1,83 @@
+//! The requests of a case, tied to the steps during which they were sent.
+
+use std::collections::BTreeMap;
+use std::time::Instant;
+
+use truetap_driver::Request;
+use truetap_evidence::{RequestRecord, Served};
+use truetap_types::FindingKind;
+
+use crate::Tester;
+use crate::failures::shorten;
+
+const MOST_RECORDED_A_STEP: usize = 300;
+const LONGEST_RECORDED_URL: usize = 2000;
+
+struct Exchange {
+    request: Request,
+    record: RequestRecord,
+    sent: Instant,
+    step: usize,
+}
+
+#[derive(Default)]
+pub(crate) struct Traffic {
+    exchanges: BTreeMap<u64, Exchange>,
+    /// The steps that asked for an error status.
+    pub expecting_errors: Vec<usize>,
+}
+
+impl Traffic {
+    pub fn sent(&mut self, id: u64, request: Request, resource: String, steps: usize) {
+        let url = shorten(&request.url, LONGEST_RECORDED_URL);
+        let record = RequestRecord { method: request.method.clone(), url, resource, ..RequestRecord::default() };
+        let request = Request { headers: Vec::new(), ..request };
+        self.exchanges.insert(id, Exchange { request, record, sent: Instant::now(), step: steps.saturating_sub(1) });
+    }
+
+    pub fn answered(&mut self, id: u64, status: u16) {
+        self.exchanges.entry(id).and_modify(|exchange| exchange.record.status = Some(status));
+    }
+
+    pub fn ended(&mut self, id: u64, error: Option<String>, at: Instant) {
+        if let Some(Exchange { record, sent, .. }) = self.exchanges.get_mut(&id) {
+            record.duration_ms = Some(at.saturating_duration_since(*sent).as_millis() as u64);
+            record.error = error.filter(|_| record.status.is_none());
+        }
+    }
+
+    /// In the order in which they were sent.
+    pub fn requests(&self) -> impl Iterator<Item = &Request> {
+        self.exchanges.values().map(|exchange| &exchange.request)
+    }
+}
+
+impl Tester {
+    /// Moves the requests into the log, with a finding for each live one that failed.
+    pub(crate) fn record_traffic(&mut self) {
+        for Exchange { request, mut record, step, .. } in std::mem::take(&mut self.traffic.exchanges).into_values() {
+            record.served = self.mocks.take_served(&request);
+            self.log.wrote |=
+                record.served != Served::Mocked && !matches!(request.method.as_str(), "GET" | "HEAD" | "OPTIONS");
+            let fault = match (&record.error, record.status) {
+                (Some(error), _) if error != "cancelled" => Some(format!("failed: {error}")),
+                (_, Some(status @ 400..)) => Some(format!("answered {status}")),
+                _ => None,
+            };
+            let is_excused = record.served != Served::Live
+                || request.url.ends_with("/favicon.ico")
+                || self.setup.ignores(&request.method, &request.url)
+                || (record.resource == "document" && self.traffic.expecting_errors.contains(&step));
+            if let Some(fault) = fault.filter(|_| !is_excused) {
+                self.note(
+                    FindingKind::RequestFailed,
+                    format!("{} {} {fault}", record.method, shorten(&record.url, 300)),
+                    step,
+                );
+            }
+            if let Some(step) = self.log.steps.get_mut(step).filter(|step| step.requests.len() < MOST_RECORDED_A_STEP) {
+                step.requests.push(record);
+            }
+        }
+    }
+}
