@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use chromiumoxide_cdp::cdp::browser_protocol::{browser, target};
+use chromiumoxide_cdp::cdp::browser_protocol::{browser, page, target};
 use parking_lot::Mutex;
 use serde::de::IgnoredAny;
 use truetap_driver::*;
@@ -43,7 +43,9 @@ impl WebDriver {
             (context, Some(width.into()), Some(height.into()), Some(true));
         let opening = async {
             session.reply::<IgnoredAny>(connection.send("", tab)).await.map_err(|_| browser_gone())?;
-            session.until(|state| state.tabs.first().map(drop)).await
+            session.until(|state| state.tabs.first().map(drop)).await?;
+            // A navigation would overtake the set-up that is on its way to the renderer.
+            session.finish([session.send_to_tab(page::GetFrameTreeParams {})?]).await
         };
         tokio::time::timeout(OPENING_PATIENCE, opening).await.map_err(|_| browser_gone())??;
         Ok(WebDriver { session, expected: Mutex::default() })

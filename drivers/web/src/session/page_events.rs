@@ -46,6 +46,7 @@ struct Fields {
 struct Committed {
     id: String,
     parent_id: Option<String>,
+    loader_id: String,
     url: String,
     url_fragment: String,
     unreachable_url: Option<String>,
@@ -116,9 +117,13 @@ impl Session {
                 }
             }
             "Page.frameNavigated" => {
-                let Committed { id, parent_id, url, url_fragment, unreachable_url } = fields.frame;
+                let Committed { id, parent_id, loader_id, url, url_fragment, unreachable_url } = fields.frame;
                 let frame = state.frame(&id);
-                (frame.load, frame.stopped) = (Load::Idle, false);
+                // The next navigation may have begun by the time that this one is reported.
+                if !matches!(&frame.load, Load::Fetching(loader) if *loader != loader_id) {
+                    frame.load = Load::Idle;
+                }
+                frame.stopped = false;
                 frame.parent = parent_id.or(frame.parent.take());
                 set_address(state, &id, unreachable_url.unwrap_or(url + &url_fragment));
             }
