@@ -2,12 +2,12 @@
 import { aim, frameOrigin, measure, scrollTo } from "./aim.js";
 import { pick, prepareToReplace } from "./fields.js";
 import { expectTouch } from "./guard.js";
-import { awaitFrame, isDrawing, listen, listenFromTheStart } from "./listen.js";
+import { awaitFrame, greet, isDrawing, listen, listenFromTheStart } from "./listen.js";
 import { entries } from "./outline.js";
 import { holdStill, letGo } from "./still.js";
 import { elementAt, idOf, lineage, shadowOf } from "./tree.js";
-import { adoptShadow, beginAction, mark, read, start, watched } from "./watch.js";
-import { hear, say, send } from "./wire.js";
+import { adoptShadow, beginAction, forgetDocument, mark, read, start, watched } from "./watch.js";
+import { hear, say } from "./wire.js";
 
 /** @type {([string, string] | null)[]} */
 let work = [];
@@ -121,10 +121,13 @@ const truetap = {
     setTimeout(() => resolve(false), 200);
   }),
 
+  /** A new tab or frame keeps its first, empty window for a page of the same origin, and runs no init script anew. */
+  restart: () => (forgetDocument(), listen(), greet()),
+
   /** Reads everything again, after the viewport has changed. */
   refresh: () => mark(document, true),
 };
 
 Object.assign(globalThis, { truetap });
-send("hello");
 listenFromTheStart();
+greet();

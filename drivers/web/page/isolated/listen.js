@@ -129,8 +129,11 @@ export function listenFromTheStart() {
     if (watched.started && !destination.sameDocument) read();
   });
 
-  if (document.readyState === "complete") setTimeout(start);
   addEventListener("pageshow", start);
   addEventListener("DOMContentLoaded", () => setTimeout(start, AFTER_PARSING_MS));
-  setTimeout(start, AFTER_FIRST_BYTE_MS);
+}
+
+export function greet() {
+  send("hello", encode(location.href));
+  setTimeout(start, { complete: 0, interactive: AFTER_PARSING_MS, loading: AFTER_FIRST_BYTE_MS }[document.readyState]);
 }

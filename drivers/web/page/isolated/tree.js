@@ -5,12 +5,12 @@ export const knownShadows = new WeakMap();
 /** @type {WeakMap<Node, HTMLSlotElement>} Closed roots hide `assignedSlot`. */
 const slots = new WeakMap();
 /** @type {WeakMap<Node, number>} */
-const ids = new WeakMap([[document, 0]]);
+const ids = new WeakMap();
 let lastId = 0;
 
 /** @param {Node} node */
 export function idOf(node) {
-  let id = ids.get(node);
+  let id = node === document ? 0 : ids.get(node);
   if (id === undefined) ids.set(node, (id = ++lastId));
   return id;
 }

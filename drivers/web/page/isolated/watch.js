@@ -95,10 +95,10 @@ export function adoptShadow(root, caused) {
 }
 
 /** @param {Element} target */
-function actionBehind(target) {
-  const caused = lineage(target).map((element) => marks.get(element)).find((flag) => flag !== undefined);
-  return caused === false ? -1 : watched.action;
-}
+const nearestMark = (target) => lineage(target).map((element) => marks.get(element)).find((flag) => flag !== undefined);
+
+/** @param {Element} target */
+const actionBehind = (target) => (nearestMark(target) === false ? -1 : watched.action);
 
 /** @param {{ whole?: boolean, discovered?: boolean }} [how] */
 export function read({ whole = false, discovered = false } = {}) {
@@ -134,6 +134,16 @@ export function start() {
   read();
 }
 
+/** Forgets the document that was read, for another in the same window. */
+export function forgetDocument() {
+  clearTimeout(scheduled);
+  scheduled = 0;
+  Object.assign(watched, { started: false, roots: new Set([document]), motions: [] });
+  marks.clear();
+  entries.clear();
+  fieldStates.clear();
+}
+
 /** @param {boolean} announce Whether this document is the one that tells the driver. */
 export function beginAction(announce) {
   if (watched.started) read();
@@ -149,7 +159,8 @@ export function noteRestyled() {
 
 /** @param {Event} event What a page does at the end of its own animation is its own doing too. */
 export function noteAnimationEvent({ target }) {
-  const caused = (animatedBy.get(/** @type {Element} */ (target)) ?? watched.action) === watched.action;
+  if (!(target instanceof Element)) return;
+  const caused = nearestMark(target) ?? (animatedBy.get(target) ?? watched.action) === watched.action;
   if (!caused) say("ambient");
-  if (target instanceof Element) mark(target, caused);
+  mark(target, caused);
 }

@@ -129,12 +129,16 @@ impl Session {
         Ok(self.connection.send(&self.tab()?.session, command))
     }
 
-    /// Calls the page script, and gives a handle or a value; `None` if the document has gone or is leaving.
-    pub async fn run(&self, document: &Document, call: &str, by_value: bool) -> DriverResult<Option<RemoteValue>> {
+    pub(super) fn call_script(&self, document: &Document, call: &str, by_value: bool) -> Call {
         let mut evaluate = EvaluateParams::new(format!("truetap.{call}"));
         evaluate.unique_context_id = Some(document.context.1.clone());
         (evaluate.return_by_value, evaluate.await_promise) = (Some(by_value), Some(true));
-        let call = self.connection.send(&document.session, evaluate);
+        self.connection.send(&document.session, evaluate)
+    }
+
+    /// Calls the page script, and gives a handle or a value; `None` if the document has gone or is leaving.
+    pub async fn run(&self, document: &Document, call: &str, by_value: bool) -> DriverResult<Option<RemoteValue>> {
+        let call = self.call_script(document, call, by_value);
         let reply = self.reply_unless::<Remote>(call, |state| !state.can_call(document)).await?;
         reply.and_then(Result::ok).map(Remote::into_result).transpose()
     }

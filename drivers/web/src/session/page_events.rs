@@ -125,6 +125,10 @@ impl Session {
                 }
                 frame.stopped = false;
                 frame.parent = parent_id.or(frame.parent.take());
+                if let Some(outlived) = frame.document.clone() {
+                    state.close_document(&id);
+                    self.call_script(&outlived, "restart()", true);
+                }
                 set_address(state, &id, unreachable_url.unwrap_or(url + &url_fragment));
             }
             "Page.navigatedWithinDocument" => {
@@ -210,7 +214,7 @@ impl Session {
     }
 }
 
-fn set_address(state: &mut State, frame: &str, url: String) {
+pub(super) fn set_address(state: &mut State, frame: &str, url: String) {
     if state.is_top(frame) {
         state.emit(Event::Address(url.clone()));
     }

@@ -7,6 +7,7 @@ use chromiumoxide_cdp::cdp::js_protocol::runtime;
 use serde::Deserialize;
 use truetap_driver::{Change, Child, DriverResult, Effect, Element, ElementId, Event, Label, LabelSource, Role};
 
+use super::page_events::set_address;
 use super::state::{Document, State};
 use super::{Remote, Session};
 use crate::connection::Notification;
@@ -21,13 +22,22 @@ struct BindingCall {
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Message {
-    Hello,
+    /// With the document's address.
+    Hello(String),
     Began,
     Missed,
     Progress,
     Notice(String),
-    Effect { kind: String, request: Option<(String, String)> },
-    Outline { elements: Vec<Description>, ambient: Vec<u32>, gone: Vec<u32>, discovered: bool },
+    Effect {
+        kind: String,
+        request: Option<(String, String)>,
+    },
+    Outline {
+        elements: Vec<Description>,
+        ambient: Vec<u32>,
+        gone: Vec<u32>,
+        discovered: bool,
+    },
 }
 
 #[derive(Deserialize, Default)]
@@ -99,7 +109,11 @@ impl Session {
         let Some(BindingCall { payload, execution_context_id: world }) = event.params() else { return };
         let Some((frame, unique)) = state.worlds.get(&(event.session.to_owned(), world)).cloned() else { return };
         let Ok(message) = serde_json::from_str(&payload) else { return };
-        if let Message::Hello = message {
+        if let Message::Hello(url) = message {
+            // A new tab's page can arrive before the set-up that would have reported it.
+            if state.tab_mut(&frame).is_some_and(|tab| tab.url == "about:blank") && url.starts_with("http") {
+                set_address(state, &frame, url);
+            }
             state.close_document(&frame);
             state.last_document += 1;
             let (id, session) = (state.last_document, event.session.to_owned());
@@ -134,7 +148,7 @@ impl Session {
             Message::Missed => state.touch_landed = Some(false),
             Message::Notice(words) => state.emit(Event::Notice(words)),
             Message::Effect { kind, request } => state.emit_effect(effect(kind, request)),
-            Message::Progress | Message::Hello => state.emit(Event::Progress),
+            Message::Progress | Message::Hello(_) => state.emit(Event::Progress),
         }
     }
 

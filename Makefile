@@ -1,0 +1,33 @@
+# Each target installs what it needs first.
+
+.PHONY: demo test lint bench install
+
+demo:
+	@tools/setup browser
+	cargo run --locked --package truetap -- demo
+
+test: lint
+	@tools/setup browser
+	cargo build --locked --workspace --all-targets
+	cargo test --locked --workspace --all-targets
+
+lint: node_modules
+	@tools/setup rust
+	cargo fmt --all --check
+	cargo clippy --locked --workspace --all-targets -- -D warnings
+	npx eslint .
+	npx tsc --project .
+
+bench:
+	@tools/setup browser node
+	cargo build --locked --release --package truetap
+	node tests/bench/run.js
+
+install:
+	@tools/setup browser
+	cargo install --locked --path engine/cli --target-dir target
+
+node_modules: package-lock.json
+	@tools/setup node
+	npm ci --no-audit --no-fund
+	@touch $@

@@ -1,0 +1,5 @@
+//! The `truetap` binary, against real Chromium.
+
+mod browser;
+mod commands;
+mod targets;

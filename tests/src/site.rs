@@ -1,0 +1,57 @@
+//! A folder served on loopback, with a few replies that a test can shape.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use axum::Router;
+use axum::body::Bytes;
+use axum::extract::{Query, State};
+use axum::http::{HeaderMap, Method, StatusCode, Uri, header};
+use axum::response::{IntoResponse, Response};
+use axum::routing::any;
+use serde_json::json;
+use tokio::runtime::Runtime;
+
+/// Serves until it is dropped. Under the name `localhost` it is another site.
+pub struct Site {
+    pub url: String,
+    _runtime: Runtime,
+}
+
+impl Site {
+    /// Besides the folder's files, `/reply?status=&ms=&body=&header=Name:value` answers as it is told, and `/echo`
+    /// with the request as JSON.
+    pub fn serve(folder: &Path) -> Site {
+        let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
+        let listener = runtime.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
+        let url = format!("http://{}", listener.local_addr().unwrap());
+        let routes = Router::new().route("/reply", any(reply)).route("/echo", any(echo)).fallback(file);
+        runtime.spawn(axum::serve(listener, routes.with_state(folder.to_owned())).into_future());
+        Site { url, _runtime: runtime }
+    }
+}
+
+async fn reply(Query(asked): Query<HashMap<String, String>>) -> Response {
+    let number = |name: &str| asked.get(name).map(|text| text.parse::<u64>().unwrap());
+    tokio::time::sleep(Duration::from_millis(number("ms").unwrap_or(0))).await;
+    let status = StatusCode::from_u16(number("status").unwrap_or(200) as u16).unwrap();
+    let (name, value) =
+        asked.get("header").and_then(|header| header.split_once(':')).unwrap_or(("content-type", "text/html"));
+    (status, [(name, value)], asked.get("body").cloned().unwrap_or_default()).into_response()
+}
+
+async fn echo(method: Method, uri: Uri, headers: HeaderMap, body: Bytes) -> Response {
+    let headers: HashMap<_, _> =
+        headers.iter().map(|(name, value)| (name.as_str(), value.to_str().unwrap_or_default())).collect();
+    let body = String::from_utf8_lossy(&body);
+    axum::Json(json!({ "method": method.as_str(), "query": uri.query(), "headers": headers, "body": body }))
+        .into_response()
+}
+
+async fn file(State(folder): State<PathBuf>, uri: Uri) -> Response {
+    let path = folder.join(uri.path().trim_start_matches('/'));
+    let Ok(bytes) = std::fs::read(&path) else { return (StatusCode::NOT_FOUND, "Not found").into_response() };
+    let kind = format!("{}; charset=utf-8", mime_guess::from_path(path).first_or_octet_stream());
+    ([(header::CONTENT_TYPE, kind)], bytes).into_response()
+}

@@ -1,0 +1,69 @@
+//! Suites: scripts in which each test says, in a comment above it, how it must end.
+//!
+//! `// ends: failed assertion` gives the verdict and reason. `// says: words` must be in the message or help, and
+//! `// finds: kind, kind` lists every finding.
+
+use std::path::Path;
+
+use serde_json::Value;
+use walkdir::WalkDir;
+
+use crate::Project;
+
+/// Long enough for a loaded machine. A test that expects a wait to run out gives its own, shorter one.
+const STEP_TIMEOUT_MS: &str = "15000";
+
+fn remark<'a>(script: &'a str, case: &Value, key: &str) -> Option<&'a str> {
+    let above: Vec<&str> = script.lines().take(case["line"].as_u64()? as usize - 1).collect();
+    above
+        .into_iter()
+        .rev()
+        .map_while(|line| line.trim().strip_prefix("// "))
+        .find_map(|comment| comment.strip_prefix(key))
+}
+
+/// Runs `suites/<suite>/cases/<name>.rhai` in a copy of its suite, whose `site/` is served.
+pub fn check_suite(suite: &str, name: &str) {
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("suites").join(suite);
+    let project = Project::with(&[]);
+    for entry in WalkDir::new(&source).into_iter().map(Result::unwrap).filter(|entry| entry.file_type().is_file()) {
+        project
+            .write(entry.path().strip_prefix(&source).unwrap().to_str().unwrap(), std::fs::read(entry.path()).unwrap());
+    }
+    let file = format!("cases/{name}.rhai");
+    let outcome = project.run(&[&file, "--workers", "2", "--timeout-ms", STEP_TIMEOUT_MS]);
+
+    let script = project.read(&file);
+    let mut wrong = Vec::new();
+    for (case, ended) in outcome.cases().iter().zip(outcome.verdicts()) {
+        let expected = remark(&script, case, "ends: ").unwrap_or_else(|| panic!("{} has no `// ends:`", case["name"]));
+        let said = ["message", "help"].map(|key| case[key].as_str().unwrap_or_default()).join("\n");
+        let kinds: Vec<&str> =
+            case["findings"].as_array().unwrap().iter().filter_map(|it| it["kind"].as_str()).collect();
+        let found = if kinds.is_empty() { "nothing".to_owned() } else { kinds.join(", ") };
+        let is_right = ended == expected
+            && remark(&script, case, "says: ").is_none_or(|words| said.contains(words))
+            && remark(&script, case, "finds: ").is_none_or(|kinds| kinds == found);
+        if !is_right {
+            let line = &case["excerpt"]["line"];
+            wrong.push(format!(
+                "{}: expected {expected}; ended {ended} at line {line}, finding {found}\n{said}",
+                case["name"]
+            ));
+        }
+    }
+    assert!(wrong.is_empty(), "{suite}/{file}:\n{}", wrong.join("\n"));
+}
+
+/// Declares one test for each script of a suite.
+#[macro_export]
+macro_rules! suite {
+    ($suite:ident: $($name:ident),* $(,)?) => {
+        $(
+            #[test]
+            fn $name() {
+                $crate::check_suite(stringify!($suite), stringify!($name));
+            }
+        )*
+    };
+}
