@@ -6,7 +6,7 @@ use clap::{Args, Parser, Subcommand, value_parser};
 use truetap_evidence::{Reason, Verdict};
 use truetap_report::Shard;
 use truetap_runner::{Settings, parse_base_url};
-use truetap_types::did_you_mean;
+use truetap_types::{LONGEST_WAIT_MS, did_you_mean};
 use url::Url;
 
 /// UI tests in plain words, with verdicts from evidence.
@@ -82,7 +82,7 @@ pub struct Run {
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(0..=Settings::MOST_RETRIES))]
     pub retries: Option<u64>,
     /// How long a step waits [default: 5000]
-    #[arg(long, value_name = "MS", value_parser = value_parser!(u64).range(0..=86_400_000))]
+    #[arg(long, value_name = "MS", value_parser = value_parser!(u64).range(0..=LONGEST_WAIT_MS))]
     pub timeout_ms: Option<u64>,
     /// Accept each screen that diff sees as its baseline
     #[arg(long)]

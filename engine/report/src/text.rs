@@ -1,6 +1,7 @@
 //! Text for people: made harmless, shortened, and the ways in which numbers and outcomes are put.
 
 use truetap_evidence::CaseRecord;
+use truetap_types::shortened;
 
 /// One harmless line. Line breaks, other control characters and those that reorder text become escapes: `\u{1b}`.
 pub fn printable(text: &str) -> String {
@@ -26,11 +27,6 @@ fn needs_escape(character: char) -> bool {
     let breaks_line = matches!(character, '\u{2028}' | '\u{2029}');
     let not_xml = matches!(character, '\u{fffe}' | '\u{ffff}');
     character.is_control() || reorders || breaks_line || not_xml
-}
-
-/// At most `limit` characters, then an ellipsis.
-pub(crate) fn shortened(text: &str, limit: usize) -> String {
-    text.char_indices().nth(limit).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
 }
 
 pub(crate) fn first_line(text: &str) -> String {

@@ -7,7 +7,7 @@ use toml::{Table, Value};
 use truetap_evidence::Excerpt;
 use truetap_sandbox::RequestPattern;
 use truetap_steps::Setup;
-use truetap_types::{DeadTap, Root, Site, did_you_mean};
+use truetap_types::{DeadTap, LONGEST_WAIT_MS, Root, Site, did_you_mean};
 use url::Url;
 
 use crate::Problem;
@@ -16,7 +16,6 @@ use crate::project::SETTINGS_FILE;
 const KEYS: [&str; 9] =
     ["base_url", "timeout_ms", "limit_ms", "workers", "retries", "dead_tap", "ignore_requests", "params", "env"];
 const LARGEST_FILE: u64 = 1 << 20;
-const LONGEST_WAIT_MS: u64 = 24 * 60 * 60 * 1000;
 
 #[derive(Debug, Clone)]
 #[non_exhaustive]

@@ -2,7 +2,7 @@
 
 use rhai::{Array, Dynamic, FnPtr};
 use serde_json::{Map, Value};
-use truetap_types::did_you_mean;
+use truetap_types::{did_you_mean, shortened};
 
 const DEEPEST_VALUE: usize = 64;
 const LONGEST_SHOWN: usize = 200;
@@ -67,7 +67,7 @@ pub(crate) fn written(value: &Value) -> String {
         }
         other => other.to_string(),
     };
-    text.char_indices().nth(LONGEST_SHOWN).map_or(text.clone(), |(cut, _)| format!("{}…", &text[..cut]))
+    shortened(&text, LONGEST_SHOWN)
 }
 
 /// What an argument or an option can be read as.

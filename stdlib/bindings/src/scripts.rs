@@ -6,7 +6,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use rhai::{AST, Engine, EvalAltResult, GlobalRuntimeState, Module, ModuleResolver, Position, Scope};
 use truetap_evidence::{Excerpt, Failure};
-use truetap_types::{Root, Site};
+use truetap_types::{Root, Site, shortened};
 
 use crate::engine::{bare_engine, site_of};
 
@@ -55,9 +55,7 @@ impl Scripts {
         let text = self.texts.lock().get(&site.file)?.clone();
         let line = (site.line as usize).min(text.lines().count()).checked_sub(1)?;
         let first = line.saturating_sub(LINES_AROUND);
-        let shown = |line: &str| {
-            line.char_indices().nth(LONGEST_LINE_SHOWN).map_or(line.to_owned(), |(cut, _)| format!("{}…", &line[..cut]))
-        };
+        let shown = |line| shortened(line, LONGEST_LINE_SHOWN);
         let lines = text.lines().take(line + LINES_AROUND + 1).skip(first).map(shown).collect();
         Some(Excerpt { site: Site { line: line as u32 + 1, ..site.clone() }, first_line: first as u32 + 1, lines })
     }

@@ -2,10 +2,10 @@
 
 use serde_json::{Map, Value};
 use truetap_driver::Profile;
-use truetap_types::{DeadTap, Size};
+use truetap_types::{DeadTap, LONGEST_WAIT_MS, Size};
 
 use crate::arguments::{Options, Parsed, one_of, within};
-use crate::primitives::{LONGEST_WAIT_MS, viewport};
+use crate::primitives::viewport;
 
 const MOST_ROWS: usize = 10_000;
 const PLATFORMS: [(&str, &str); 4] = [("web", "web"), ("android", "android"), ("ios", "ios"), ("harmony", "harmony")];

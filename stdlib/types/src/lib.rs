@@ -6,11 +6,15 @@ mod site;
 mod step;
 mod suggest;
 mod target;
+mod text;
 
 pub use files::{PathError, Root, write_atomically};
 pub use finding::{Finding, FindingKind};
 pub use site::Site;
-pub use step::{Action, Check, DeadTap, DiffOptions, Direction, Expectation, HttpCall, Reading, Step, Touch};
+pub use step::{
+    Action, Check, DeadTap, DiffOptions, Direction, Expectation, HttpCall, LONGEST_WAIT_MS, Reading, Step, Touch,
+};
 pub use suggest::{did_you_mean, nearest};
 pub use target::{Query, Relation, Target};
+pub use text::shortened;
 pub use truetap_driver::{Point, Rect, Size};

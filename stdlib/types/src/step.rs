@@ -5,6 +5,9 @@ use serde_json::Value;
 
 use crate::{Site, Size, Target};
 
+/// The most that any wait or time limit may be: a day.
+pub const LONGEST_WAIT_MS: u64 = 24 * 60 * 60 * 1000;
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Step {
     /// The primitive's name.

@@ -7,9 +7,10 @@ use miette::{
     Diagnostic, GraphicalReportHandler, GraphicalTheme, LabeledSpan, SourceCode, ThemeCharacters, ThemeStyles,
 };
 use truetap_evidence::Excerpt;
+use truetap_types::shortened;
 
 use super::snippet::Snippet;
-use crate::text::{place, shortened};
+use crate::text::place;
 use crate::{printable, printable_lines};
 
 const LONGEST_MESSAGE: usize = 4000;

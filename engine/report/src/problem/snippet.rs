@@ -5,8 +5,8 @@ use std::ops::Range;
 use console::measure_text_width;
 use miette::{MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
 use truetap_evidence::Excerpt;
+use truetap_types::shortened;
 
-use crate::text::shortened;
 use crate::{printable, printable_lines};
 
 /// How many characters of a long line are shown before the marked part, in it, and after it.

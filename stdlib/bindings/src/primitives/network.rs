@@ -1,0 +1,59 @@
+//! The calls that send and answer requests.
+
+use serde_json::{Map, Value};
+use truetap_types::{Action, HttpCall};
+
+use super::call::Call;
+use crate::arguments::{Argument, Parsed, is_closure, written};
+
+fn text_pairs(map: Option<Map<String, Value>>) -> Parsed<Vec<(String, String)>> {
+    map.into_iter()
+        .flatten()
+        .map(|(key, value)| Ok((key.clone(), String::parse(&value, &format!("`{key}`"))?)))
+        .collect()
+}
+
+impl Call<'_> {
+    pub(super) fn http(&mut self) -> Parsed<HttpCall> {
+        let (mut headers, query) =
+            (text_pairs(self.options.take("headers")?)?, text_pairs(self.options.take("query")?)?);
+        let json = self.options.take::<Value>("json")?.map(|json| (json.to_string(), "application/json"));
+        let form = self.options.take("form")?.map(|form| text_pairs(Some(form))).transpose()?;
+        let form = form.map(|pairs| {
+            (
+                url::form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish(),
+                "application/x-www-form-urlencoded",
+            )
+        });
+        let mut bodies = [json, form, self.options.take("body")?.map(|body| (body, "text/plain; charset=utf-8"))]
+            .into_iter()
+            .flatten();
+        let body = bodies.next();
+        if bodies.next().is_some() {
+            return Err("give only one of `json`, `form` and `body`".to_owned());
+        }
+        let is_typed = headers.iter().any(|(name, _)| name.eq_ignore_ascii_case("content-type"));
+        headers.extend(
+            body.as_ref().filter(|_| !is_typed).map(|(_, kind)| ("content-type".to_owned(), (*kind).to_owned())),
+        );
+        Ok(HttpCall { method: self.get(0)?, address: self.get(1)?, headers, query, body: body.map(|(body, _)| body) })
+    }
+
+    pub(super) fn mock(&mut self) -> Parsed<Action> {
+        let mut rule = Map::new();
+        for key in ["times", "optional"] {
+            rule.extend(self.options.take::<Value>(key)?.map(|value| (key.to_owned(), value)));
+        }
+        let reply = match &self.arguments[1] {
+            closure if is_closure(closure) => None,
+            Value::Object(reply) => Some(reply.clone().into_iter().chain(rule.clone()).collect::<Map<_, _>>().into()),
+            other => {
+                return Err(format!(
+                    "mock's reply must be a map such as #{{ json: [] }}, or a closure, not {}",
+                    written(other)
+                ));
+            }
+        };
+        Ok(Action::Mock { pattern: self.get(0)?, reply, options: rule.into() })
+    }
+}
