@@ -52,7 +52,7 @@ const FLAGS: [&str; 28] = [
     "--hide-scrollbars",
     "--enable-features=CDPScreenshotNewSurface",
     "--disable-features=DeferRendererTasksAfterInput,PaintHolding,Translate,MediaRouter,OptimizationHints,HttpsUpgrades,\
-     RenderDocument,AutofillServerCommunication",
+     RenderDocument,AutofillServerCommunication,SpareRendererForSitePerProcess",
 ];
 const HEADLESS_FLAGS: [&str; 4] = [
     "--headless",

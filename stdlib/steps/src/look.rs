@@ -11,6 +11,7 @@ use crate::failures::{Outcome, shorten};
 
 /// A page that had nothing under way this recently is taken to be as it was. Its changes are streamed anyway.
 const STILL_QUIET: Duration = Duration::from_millis(15);
+const EARLY: Duration = Duration::from_millis(300);
 /// How long a reading waits for the last action to settle.
 const BRIEF_SETTLING: Duration = Duration::from_secs(2);
 /// Not every change makes an event, so a wait also looks again by itself, ever less often.
@@ -66,6 +67,11 @@ impl Tester {
             self.last.quiet_at = Some(Instant::now());
         }
         Ok(pending)
+    }
+
+    /// A thorough look is needed for a verdict, which comes only once the action has settled or the wait is long.
+    pub(crate) fn is_worth_a_close_look(&self, pending: &[Pending]) -> bool {
+        pending.is_empty() || self.current.began.elapsed() > EARLY.min(self.current.timeout / 2)
     }
 
     pub(crate) fn absorb(&mut self) {

@@ -9,6 +9,8 @@ import { elementAt, idOf, lineage, shadowOf } from "./tree.js";
 import { adoptShadow, beginAction, forgetDocument, mark, read, start, watched } from "./watch.js";
 import { hear, say } from "./wire.js";
 
+const EARLY_MS = 300;
+
 /** @type {([string, string] | null)[]} */
 let work = [];
 /** @type {Element | null} */
@@ -53,8 +55,9 @@ const truetap = {
     start();
     if (listenedTo !== document.documentElement) listen();
     listenedTo = document.documentElement;
-    read({ whole });
     say("pending?");
+    // No verdict is drawn while a request is under way, so the whole page can wait a moment to be read.
+    read({ whole: whole && !(work.some(Boolean) && performance.now() - watched.actedAt < EARLY_MS) });
     const drawing = isDrawing() || watched.motions.some((motion) => !motion.endless && motion.action === watched.action);
     return { work, drawing, loading: false };
   },

@@ -2,8 +2,9 @@
 import { scrollPlace, scrollPlaces } from "./aim.js";
 import { isField } from "./describe.js";
 import { GUARDED_EVENTS, guard } from "./guard.js";
+import { hasKey, mentions } from "./styles.js";
 import { drawnParent, elementAt, focusedElement, holds, lineage } from "./tree.js";
-import { adoptShadow, mark, markAround, noteAnimationEvent, noteRestyled, read, start, watched } from "./watch.js";
+import { adoptShadow, mark, markAround, markItself, noteAnimationEvent, noteRestyled, read, start, watched } from "./watch.js";
 import { encode, hear, isCaused, send, sendEffect, wire } from "./wire.js";
 
 // A page is looked at once it has loaded, but a slow picture or script doesn't hold that up for long.
@@ -41,17 +42,23 @@ export const isDrawing = () => frameOwedUntil > performance.now() || performance
 function noteHover(event) {
   const left = hovered;
   hovered = event instanceof MouseEvent ? elementAt({ x: event.clientX, y: event.clientY }) : null;
-  const shared = lineage(hovered).find((element) => holds(element, left));
-  for (const end of [left, hovered]) {
-    const outermost = lineage(end).find((element) => drawnParent(element) === (shared ?? null));
-    if (outermost) mark(outermost, false);
+  if (!mentions.hoverable.size) return;
+  for (const [end, other] of [[left, hovered], [hovered, left]]) {
+    for (const element of lineage(end)) {
+      if (holds(element, other)) break;
+      if (hasKey(element, mentions.hoverable)) markAround(element, false);
+    }
   }
 }
 
 function noteFocus() {
   const now = focusedElement();
   if (now === focused) return;
-  for (const element of [focused, now]) if (element && element !== document.body) markAround(element, true);
+  for (const element of [focused, now]) {
+    if (!element || element === document.body) continue;
+    if (mentions.focusReveals) markAround(drawnParent(element) ?? element, true);
+    else markItself(element, true);
+  }
   focused = now;
 }
 
@@ -86,7 +93,7 @@ const LISTENERS = [
   [["pointerover"], noteHover],
   [["scroll"], noteScroll],
   [["transitionrun", "transitionend", "animationstart", "animationend", "animationiteration"], noteAnimationEvent],
-  [["input", "change", "toggle"], ({ target }) => target instanceof Element && markAround(target, isCaused())],
+  [["change", "toggle"], ({ target }) => target instanceof Element && markAround(target, isCaused())],
   [["resize", "hashchange"], () => mark(document, true)],
   [["copy", "cut"], () => isCaused() && sendEffect("clipboard")],
   [["focusin"], () => {
@@ -104,7 +111,7 @@ const LISTENERS = [
 /** @param {Event} event A picture or a sheet that arrives may change what is clipped or shown. */
 function noteLoad({ target }) {
   if (target instanceof HTMLLinkElement) mark(document, true);
-  else if (target instanceof Element) mark(drawnParent(target), false);
+  else if (target instanceof Element) mark(target, false);
 }
 
 /** `document.open()` drops every listener, so this may be called again. */

@@ -11,7 +11,8 @@ import { encode, send } from "./wire.js";
 /**
  * @typedef {object} Walk
  * @property {Map<Node, boolean>} marks Whether the last action, and not the page by itself, changed a node.
- * @property {Set<Node>} scopes The blocks to read again in full.
+ * @property {Set<Node>} deep The nodes to read again with all that is in them.
+ * @property {Set<Node>} blocks Those whose own lines are read again, since a line is read whole.
  * @property {Set<Node>} paths What lies around them.
  * @property {string[]} changed
  * @property {number[]} ambient
@@ -20,7 +21,7 @@ import { encode, send } from "./wire.js";
  * @property {Element | null} focused
  * @property {(root: ShadowRoot) => void} onShadow
  */
-/** @typedef {{ view: View, parent: number, inRow: boolean, pointer: boolean, whole: boolean, caused: boolean, depth: number }} Place */
+/** @typedef {{ view: View, parent: number, inRow: boolean, pointer: boolean, whole: boolean, inLine: boolean, caused: boolean, depth: number }} Place */
 
 const DEEPEST = 400;
 const ICON_SIZE = 64;
@@ -117,10 +118,10 @@ function record(about, node, place, walk) {
  * @returns {number} The element's id, or 0 if it has no part in the outline.
  */
 function visit(element, outer, walk) {
-  const whole = outer.whole || walk.scopes.has(element);
+  const whole = outer.whole || walk.deep.has(element);
   if (!whole && !walk.paths.has(element)) {
     const known = entries.get(idOf(element));
-    if (known?.parent === outer.parent) {
+    if (known?.parent === outer.parent && (known.block || !outer.inLine)) {
       if (known.block) walk.lastText = null;
       return idOf(element);
     }
@@ -161,7 +162,9 @@ function visit(element, outer, walk) {
     if (shadow) walk.onShadow(shadow);
     const inRow = display.endsWith("flex") ? style.flexDirection.startsWith("row") : display === "contents" && outer.inRow;
     const known = entries.get(about.id)?.parent === outer.parent;
-    const place = { view, parent: about.id, inRow, pointer, whole: whole || !known, caused, depth: outer.depth + 1 };
+    const inLine = walk.blocks.has(element) || (inline && outer.inLine);
+    const depth = outer.depth + 1;
+    const place = { view, parent: about.id, inRow, pointer, whole: whole || !known, inLine, caused, depth };
     const children = readChildren(element, about, place, walk);
     if (view.seen && mayGenerateText(element, classes)) {
       children.unshift(generatedText(element, "::before", view, about));
@@ -192,33 +195,41 @@ function drop(parent, id, gone) {
 }
 
 /**
- * @param {Map<Node, boolean>} marks The nodes that may have changed; the document stands for all of them.
+ * Finds the way down to each marked node.
+ * @param {Walk} walk
+ */
+function plan({ marks, deep, blocks, paths }) {
+  for (const [node, caused] of [...marks]) {
+    if (!node.isConnected) continue;
+    let [inOutline, inBlock] = [false, false];
+    for (let at = /** @type {Node | null} */ (node); at && !(inBlock && paths.has(at)); at = drawnParent(at)) {
+      const entry = entries.get(idOf(at));
+      // What the outline lacks, because it is new, hidden or inside an icon, marks what is around it.
+      if (!inOutline) marks.set(at, caused || marks.get(at) === true);
+      inOutline ||= Boolean(entry);
+      // A block that changes as a whole may stop being one, and join the line around it.
+      if (!inBlock && entry?.block && !(at === node && deep.has(node))) inBlock = Boolean(blocks.add(at));
+      paths.add(at);
+    }
+  }
+}
+
+/**
+ * @param {Pick<Walk, "marks" | "deep">} marked The nodes that may have changed; the document stands for all of them.
  * @param {(root: ShadowRoot) => void} onShadow
  * @param {boolean} discovered
  */
-export function sendChanges(marks, onShadow, discovered) {
+export function sendChanges({ marks, deep }, onShadow, discovered) {
+  const [blocks, paths, focused] = [new Set(), new Set(), focusedElement()];
   /** @type {Walk} */
-  const walk = {
-    marks, scopes: new Set(), paths: new Set(), changed: [], ambient: [], dropped: [], lastText: null, focused: focusedElement(), onShadow,
-  };
-  for (const [node, caused] of [...marks]) {
-    if (!node.isConnected) continue;
-    let scope = /** @type {Node | null} */ (node);
-    // Lines are read whole, and the mark goes to the first element that the outline has.
-    for (let marked = false; scope && !entries.get(idOf(scope))?.block; ) {
-      marked ||= entries.has(idOf(scope));
-      scope = drawnParent(scope);
-      if (scope && !marked) marks.set(scope, caused || marks.get(scope) === true);
-    }
-    walk.scopes.add(scope ?? document);
-    for (let at = scope && drawnParent(scope); at && !walk.paths.has(at); at = drawnParent(at)) walk.paths.add(at);
-  }
-  if (!walk.scopes.size) return;
+  const walk = { marks, deep, blocks, paths, changed: [], ambient: [], dropped: [], lastText: null, focused, onShadow };
+  plan(walk);
+  if (!paths.size) return;
   readSheets(document);
   forgetCaptions();
 
-  const whole = walk.scopes.has(document);
-  const place = { view: pageView(), parent: 0, inRow: false, pointer: false, whole, caused: marks.get(document) ?? false, depth: 0 };
+  const [whole, caused] = [deep.has(document), marks.get(document) ?? false];
+  const place = { view: pageView(), parent: 0, inRow: false, pointer: false, whole, inLine: false, caused, depth: 0 };
   const top = document.documentElement && visit(document.documentElement, place, walk);
   record({ id: 0, kind: "#document", role: "document", state: State.BLOCK, children: top ? [top] : [] }, document, place, walk);
 

@@ -4,14 +4,19 @@
  * @typedef {object} Mentions
  * @property {Set<string>} styled Each `.class` and `[attribute` that a rule depends on.
  * @property {Set<string>} generating The class, id, attribute or tag by which a rule picks those given generated text.
+ * @property {Set<string>} hoverable As `generating`, for those whose hovering may show or hide something.
+ * @property {boolean} focusReveals Whether the focus may show or hide something.
+ * @property {boolean} siblingsReveal Whether an element's siblings may show or hide it.
  * @property {boolean} unreadable A sheet from another origin may mention anything.
- * @property {boolean} farReaching With `:has()`, a change anywhere may restyle anything.
+ * @property {boolean} farReaching With `:has()`, a change anywhere may show or hide anything.
  */
 
 const NAME = String.raw`(?:[\w\u0080-\uffff-]|\\[\da-f]{1,6} ?|\\.)+`;
 const MENTION = new RegExp(`[.[]${NAME}`, "gi");
 const SUBJECT = new RegExp(`[.#[]${NAME}|^[a-z][\\w-]*`, "gi");
 const GENERATED = /::?(?:before|after)/;
+const RELATIONAL = /:hover|:focus|:has\(|[+~]|-child|-of-type|:empty/;
+const REVEALING = /(?:^|; )(?:display|visibility|opacity|content|clip|overflow|transform|translate|scale|top|left|right|bottom|inset|(?:max-)?(?:width|height)|grid-template|animation|font-size)/;
 // Framework classes for hover, focus and ripples stand in for pseudo-classes, and are no more an effect than those.
 const PASSING = /hover|focus|ripple|waves-|touched|dirty|pristine/i;
 const ALWAYS_SHOWN = new Set(["style", "src", "srcset", "href", "d", "fill", "stroke", "transform", "points", "value",
@@ -20,30 +25,53 @@ const ALWAYS_SHOWN = new Set(["style", "src", "srcset", "href", "d", "fill", "st
 /** @type {WeakMap<CSSStyleSheet, number>} How many rules each sheet had when it was read. */
 let sheetsRead = new WeakMap();
 /** @type {Mentions} */
-export const mentions = { styled: new Set(), generating: new Set(), unreadable: false, farReaching: false };
+export const mentions = {
+  styled: new Set(),
+  generating: new Set(),
+  hoverable: new Set(),
+  focusReveals: false,
+  siblingsReveal: false,
+  unreadable: false,
+  farReaching: false,
+};
 
 /** @param {string} name */
 const unescaped = (name) =>
   name.replace(/\\([\da-f]{1,6}) ?|\\(.)/gi, (_, code, plain) => plain ?? String.fromCodePoint(parseInt(code, 16)));
 
-/** @param {string} selectors */
-function noteGenerating(selectors) {
-  for (const selector of selectors.replace(/(?<!\\)\([^()]*\)|"[^"]*"/g, "").split(/(?<!\\),/)) {
-    if (!GENERATED.test(selector)) continue;
-    const subject = selector.trim().split(/(?<!\\)[ >+~]/).at(-1) ?? "";
-    mentions.generating.add(unescaped(subject.match(SUBJECT)?.at(-1) ?? "*"));
+/**
+ * @param {string} selectors
+ * @param {RegExp} pseudo
+ * @param {Set<string>} keys Gains a class, id, attribute or tag of each compound selector that has `pseudo`.
+ */
+function noteKeys(selectors, pseudo, keys) {
+  const plain = selectors.replace(/(?<!\\)\([^()]*\)|"[^"]*"/g, (inside) => (pseudo.test(inside) ? `, *${inside.match(pseudo)},` : ""));
+  for (const compound of plain.split(/(?<!\\)[ ,>+~]/)) {
+    if (pseudo.test(compound)) keys.add(unescaped(compound.match(SUBJECT)?.at(-1) ?? "*"));
   }
+}
+
+/**
+ * @param {CSSStyleRule} rule
+ * @param {string} selectors
+ */
+function readRule(rule, selectors) {
+  for (const name of selectors.match(MENTION) ?? []) mentions.styled.add(name.includes("\\") ? unescaped(name) : name);
+  if (GENERATED.test(selectors) && !/^(|""|" "|none|normal)$/.test(rule.style.content)) {
+    noteKeys(selectors, GENERATED, mentions.generating);
+  }
+  // A rule with others nested in it may do anything.
+  if (!RELATIONAL.test(selectors) || !(REVEALING.test(rule.style.cssText) || rule.cssRules.length)) return;
+  noteKeys(selectors, /(?<!\\):hover/, mentions.hoverable);
+  mentions.focusReveals ||= selectors.includes(":focus");
+  mentions.siblingsReveal ||= /[+~]|-child|-of-type|:empty/.test(selectors);
+  mentions.farReaching ||= selectors.includes(":has(");
 }
 
 /** @param {CSSRuleList} rules */
 function readRules(rules) {
   for (const rule of rules) {
-    if (rule instanceof CSSStyleRule) {
-      const selectors = rule.selectorText;
-      for (const name of selectors.match(MENTION) ?? []) mentions.styled.add(name.includes("\\") ? unescaped(name) : name);
-      if (selectors.includes(":has(")) mentions.farReaching = true;
-      if (GENERATED.test(selectors) && !/^(|""|" "|none|normal)$/.test(rule.style.content)) noteGenerating(selectors);
-    }
+    if (rule instanceof CSSStyleRule) readRule(rule, rule.selectorText);
     if (rule instanceof CSSImportRule && rule.styleSheet) readSheet(rule.styleSheet);
     else if ("cssRules" in rule) readRules(/** @type {CSSRuleList} */ (rule.cssRules));
   }
@@ -56,7 +84,8 @@ function readSheet(sheet) {
     sheetsRead.set(sheet, sheet.cssRules.length);
     readRules(sheet.cssRules);
   } catch {
-    mentions.unreadable = true;
+    Object.assign(mentions, { unreadable: true, focusReveals: true, siblingsReveal: true });
+    mentions.hoverable.add("*");
   }
 }
 
@@ -71,15 +100,21 @@ export function forgetSheets() {
 
 /**
  * @param {Element} element
+ * @param {Set<string>} keys
+ * @param {string[]} [classes]
+ */
+export function hasKey(element, keys, classes = [...element.classList]) {
+  if (!keys.size) return false;
+  if (keys.has("*") || keys.has(element.localName) || keys.has(`#${element.id}`)) return true;
+  return classes.some((name) => keys.has(`.${name}`)) || element.getAttributeNames().some((name) => keys.has(`[${name}`));
+}
+
+/**
+ * @param {Element} element
  * @param {string[]} classes
  */
-export function mayGenerateText(element, classes) {
-  const { generating, unreadable } = mentions;
-  if (unreadable && !element.firstElementChild) return true;
-  if (!generating.size) return false;
-  if (generating.has("*") || generating.has(element.localName) || generating.has(`#${element.id}`)) return true;
-  return classes.some((name) => generating.has(`.${name}`)) || element.getAttributeNames().some((name) => generating.has(`[${name}`));
-}
+export const mayGenerateText = (element, classes) =>
+  (mentions.unreadable && !element.firstElementChild) || hasKey(element, mentions.generating, classes);
 
 /**
  * @param {string} text

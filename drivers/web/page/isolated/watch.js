@@ -15,6 +15,7 @@ const LARGEST_PAGE_READ_WHOLE = 3000;
 export const watched = {
   /** The number of actions that have begun in this document. */
   action: 0,
+  actedAt: 0,
   started: false,
   /** @type {Set<Document | ShadowRoot>} */
   roots: new Set([document]),
@@ -28,6 +29,8 @@ export const watched = {
 
 /** @type {Map<Node, boolean>} */
 let marks = new Map();
+/** @type {Set<Node>} Those of the marked nodes whose whole contents may have changed. */
+let deep = new Set();
 /** Whether only parts have been read since the last whole reading. */
 let patched = false;
 let scheduled = 0;
@@ -35,14 +38,24 @@ let restUntil = 0;
 const observer = new MutationObserver((records) => noteMutations(records, isCaused()));
 
 /**
+ * For a change that leaves the blocks inside a node as they were.
+ * @param {Node | null} node
+ * @param {boolean} caused
+ */
+export function markItself(node, caused) {
+  const holder = node instanceof Element || node === document ? node : node && drawnParent(node);
+  if (holder) marks.set(holder, caused || marks.get(holder) === true);
+  readSoon(STREAM_DELAY_MS);
+  return holder;
+}
+
+/**
  * @param {Node | null} node
  * @param {boolean} caused
  */
 export function mark(node, caused) {
-  const holder = node instanceof Element || node === document ? node : node && drawnParent(node);
-  if (!holder) return;
-  marks.set(holder, caused || marks.get(holder) === true);
-  readSoon(STREAM_DELAY_MS);
+  const holder = markItself(node, caused);
+  if (holder) deep.add(holder);
 }
 
 /**
@@ -52,7 +65,8 @@ export function mark(node, caused) {
  */
 export function markAround(element, caused) {
   mark(element, caused);
-  mark(mentions.farReaching && entries.size < LARGEST_PAGE_READ_WHOLE ? document : drawnParent(element), caused);
+  if (mentions.farReaching && entries.size < LARGEST_PAGE_READ_WHOLE) mark(document, caused);
+  else if (mentions.siblingsReveal) mark(drawnParent(element), caused);
 }
 
 /**
@@ -67,7 +81,12 @@ function noteMutations(records, caused) {
     );
     if (sheets) mark(document, caused);
     else if (type === "attributes" && attributeName !== "style") markAround(/** @type {Element} */ (target), caused);
-    else if (!document.head?.contains(target)) mark(target, caused);
+    else if (document.head?.contains(target)) continue;
+    else if (type === "attributes" || mentions.siblingsReveal) mark(target, caused);
+    else {
+      markItself(target, caused);
+      for (const node of addedNodes) if (node instanceof Element) mark(node, caused);
+    }
   }
 }
 
@@ -107,17 +126,19 @@ export function read({ whole = false, discovered = false } = {}) {
   const began = performance.now();
   noteMutations(observer.takeRecords(), true);
   for (const task of watched.beforeReading) task();
-  for (const [field, state] of fieldStates) if (fieldState(field) !== state) markAround(field, true);
+  for (const [field, state] of fieldStates) {
+    if (fieldState(field) !== state) markAround(field, true);
+  }
   for (const root of watched.roots) if (!root.isConnected) watched.roots.delete(root);
   const ended = watched.motions;
   watched.motions = runningMotions(watched.roots, actionBehind);
   for (const { target, action } of [...ended, ...watched.motions]) mark(target, action === watched.action);
-  if (whole && (patched || marks.size) && !marks.has(document)) marks.set(document, true);
+  if (whole && (patched || marks.size)) mark(document, marks.get(document) ?? true);
 
   if (marks.size) {
-    const taken = marks;
-    marks = new Map();
-    patched = !taken.has(document);
+    const taken = { marks, deep };
+    [marks, deep] = [new Map(), new Set()];
+    patched = !taken.deep.has(document);
     sendChanges(taken, watchRoot, discovered);
   }
   scheduled = 0;
@@ -130,7 +151,7 @@ export function start() {
   if (watched.started) return;
   watched.started = true;
   watchRoot(document);
-  marks.set(document, true);
+  mark(document, true);
   read();
 }
 
@@ -140,6 +161,7 @@ export function forgetDocument() {
   scheduled = 0;
   Object.assign(watched, { started: false, roots: new Set([document]), motions: [] });
   marks.clear();
+  deep.clear();
   entries.clear();
   fieldStates.clear();
 }
@@ -148,6 +170,7 @@ export function forgetDocument() {
 export function beginAction(announce) {
   if (watched.started) read();
   watched.action += 1;
+  watched.actedAt = performance.now();
   say("begin");
   if (announce) send("began");
 }

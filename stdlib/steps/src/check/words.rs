@@ -44,7 +44,10 @@ impl Tester {
             return appeared();
         }
         loop {
-            let pending = self.look(Depth::Thorough).await?;
+            let mut pending = self.look(Depth::Quick).await?;
+            if !self.sightings.appeared(&phrase, None) && self.is_worth_a_close_look(&pending) {
+                pending = self.look(Depth::Thorough).await?;
+            }
             let place = self.place_of(within).await?;
             let mut shown = None;
             if let Ok(place) = &place {
@@ -120,7 +123,10 @@ impl Tester {
     pub(super) async fn assert_no_words(&mut self, words: &str, within: Option<&Target>) -> Outcome<Held> {
         let phrase = Phrase::new(words);
         loop {
-            let pending = self.look(Depth::Thorough).await?;
+            let mut pending = self.look(Depth::Quick).await?;
+            if self.is_worth_a_close_look(&pending) {
+                pending = self.look(Depth::Thorough).await?;
+            }
             let mut place = self.place_of(within).await?;
             // A dialog that the action has closed holds no words, but one that never was proves nothing.
             if let (Err(_), Some(within)) = (&place, within) {
