@@ -1,9 +1,11 @@
 //! What the end-to-end tests share: a site to test, and a project to run the `truetap` binary in.
 
+mod processes;
 mod project;
 mod site;
 mod suite;
 
+pub use processes::{Process, Running, wait_until};
 pub use project::{Outcome, Project, binary};
-pub use site::Site;
+pub use site::{ClosedPort, Site};
 pub use suite::check_suite;

@@ -5,7 +5,11 @@ use std::process::{Command, Output};
 
 use serde_json::Value;
 
-use crate::Site;
+use crate::processes::has_browser;
+use crate::{Site, wait_until};
+
+/// Long enough for a loaded machine. A step that expects its wait to run out gives its own, shorter one.
+const PATIENT: &str = "timeout_ms = 60000\n";
 
 /// Built beside the tests by `cargo build --workspace`, as `make test` does first.
 pub fn binary() -> PathBuf {
@@ -17,6 +21,8 @@ pub fn binary() -> PathBuf {
 /// Its `site/` folder is served, and is the base URL of `run`.
 pub struct Project {
     folder: tempfile::TempDir,
+    /// The binary's `TMPDIR`, which tells its browsers from any others.
+    temporary: tempfile::TempDir,
     pub site: Site,
 }
 
@@ -32,9 +38,16 @@ impl Project {
     /// Each file is a path and its text.
     pub fn with(files: &[(&str, &str)]) -> Project {
         let folder = tempfile::Builder::new().prefix("project-").tempdir().unwrap();
-        let project = Project { site: Site::serve(&folder.path().join("site")), folder };
+        let project =
+            Project { site: Site::serve(&folder.path().join("site")), folder, temporary: tempfile::tempdir().unwrap() };
         files.iter().for_each(|(path, text)| project.write(path, text));
         project
+    }
+
+    /// One script, `cases/main.rhai`, beside a small page at `/page.html` and settings whose steps are patient.
+    pub fn of_script(script: &str) -> Project {
+        let page = "<h1>Welcome</h1><label>Note <input></label><label>Photo <input type=file></label>";
+        Project::with(&[("cases/main.rhai", script), ("site/page.html", page), ("truetap.toml", PATIENT)])
     }
 
     pub fn path(&self) -> &Path {
@@ -54,6 +67,7 @@ impl Project {
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(binary());
         command.args(arguments).current_dir(self.path()).env("NO_PROXY", "127.0.0.1,localhost");
+        command.env("TMPDIR", self.temporary.path());
         command
     }
 
@@ -70,9 +84,11 @@ impl Project {
         self.outcome(self.command(arguments).output().unwrap())
     }
 
+    /// However the binary ended, it must not have panicked or left a browser behind.
     pub fn outcome(&self, output: Output) -> Outcome {
         let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
         assert!(!text.contains("panicked at"), "{text}");
+        wait_until("no browser is left", || !has_browser(self.temporary.path()));
         let result =
             std::fs::read(self.path().join("out/result.json")).map(|json| serde_json::from_slice(&json).unwrap());
         Outcome { status: output.status.code(), text, result: result.unwrap_or_default() }
@@ -82,6 +98,28 @@ impl Project {
 impl Outcome {
     pub fn cases(&self) -> &[Value] {
         self.result["cases"].as_array().unwrap_or_else(|| panic!("the run wrote no result:\n{}", self.text))
+    }
+
+    pub fn names(&self) -> Vec<&str> {
+        self.cases().iter().map(|case| case["name"].as_str().unwrap()).collect()
+    }
+
+    #[track_caller]
+    pub fn assert_status(&self, status: i32) -> &Outcome {
+        assert_eq!(self.status, Some(status), "{}", self.text);
+        self
+    }
+
+    #[track_caller]
+    pub fn assert_says(&self, words: &str) -> &Outcome {
+        assert!(self.text.contains(words), "{words:?} is not in:\n{}", self.text);
+        self
+    }
+
+    #[track_caller]
+    pub fn assert_verdicts(&self, verdicts: &[&str]) -> &Outcome {
+        assert_eq!(self.verdicts(), verdicts, "{}", self.text);
+        self
     }
 
     /// Each case's verdict, with its reason after a space.

@@ -2,12 +2,14 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use axum::Router;
 use axum::body::Bytes;
-use axum::extract::{Query, State};
+use axum::extract::{Query, Request, State};
 use axum::http::{HeaderMap, Method, StatusCode, Uri, header};
+use axum::middleware::map_request;
 use axum::response::{IntoResponse, Response};
 use axum::routing::any;
 use serde_json::json;
@@ -16,19 +18,51 @@ use tokio::runtime::Runtime;
 /// Serves until it is dropped. Under the name `localhost` it is another site.
 pub struct Site {
     pub url: String,
+    log: Arc<Mutex<Vec<String>>>,
     _runtime: Runtime,
 }
 
 impl Site {
-    /// Besides the folder's files, `/reply?status=&ms=&body=&header=Name:value` answers as it is told, and `/echo`
-    /// with the request as JSON.
+    /// Besides the folder's files, `/reply?status=&ms=&body=&header=Name:value` answers as it is told, `/echo`
+    /// with the request as JSON, and `/log` with [`Site::requests`].
     pub fn serve(folder: &Path) -> Site {
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
         let listener = runtime.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
         let url = format!("http://{}", listener.local_addr().unwrap());
         let routes = Router::new().route("/reply", any(reply)).route("/echo", any(echo)).fallback(file);
+        let log = Arc::new(Mutex::new(Vec::new()));
+        let (written, read) = (log.clone(), log.clone());
+        let note = move |request: Request| {
+            written.lock().unwrap().push(format!("{} {}", request.method(), request.uri()));
+            std::future::ready(request)
+        };
+        let tell = move || std::future::ready(axum::Json(read.lock().unwrap().clone()));
+        let routes = routes.layer(map_request(note)).route("/log", any(tell));
         runtime.spawn(axum::serve(listener, routes.with_state(folder.to_owned())).into_future());
-        Site { url, _runtime: runtime }
+        Site { url, log, _runtime: runtime }
+    }
+
+    /// Every request so far, in the order of arrival: `GET /reply?ms=5`.
+    pub fn requests(&self) -> Vec<String> {
+        self.log.lock().unwrap().clone()
+    }
+
+    pub fn wait_for(&self, request: &str) {
+        crate::wait_until(request, || self.requests().iter().any(|it| it == request));
+    }
+}
+
+/// An address that refuses connections. Its port is held, so that nothing else can come to listen there.
+pub struct ClosedPort {
+    pub url: String,
+    _socket: tokio::net::TcpSocket,
+}
+
+impl ClosedPort {
+    pub fn hold() -> ClosedPort {
+        let socket = tokio::net::TcpSocket::new_v4().unwrap();
+        socket.bind(([127, 0, 0, 1], 0).into()).unwrap();
+        ClosedPort { url: format!("http://{}", socket.local_addr().unwrap()), _socket: socket }
     }
 }
 

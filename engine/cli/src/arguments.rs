@@ -163,8 +163,8 @@ pub struct Init {
     #[arg(default_value = ".")]
     pub folder: PathBuf,
     /// The site to test
-    #[arg(long, value_name = "URL", value_parser = parse_base_url, default_value = "http://localhost:3000")]
-    pub base_url: Url,
+    #[arg(long, value_name = "URL", value_parser = parse_base_url)]
+    pub base_url: Option<Url>,
 }
 
 #[derive(Args)]
@@ -185,6 +185,9 @@ pub struct Demo {
     /// Where to put the example project and its run
     #[arg(long, value_name = "DIR", default_value = ".truetap/demo")]
     pub out: PathBuf,
+    /// How long a step waits, for a slow machine [default: 5000]
+    #[arg(long, value_name = "MS", value_parser = value_parser!(u64).range(0..=LONGEST_WAIT_MS))]
+    pub timeout_ms: Option<u64>,
     /// Show the browser
     #[arg(long)]
     pub headed: bool,

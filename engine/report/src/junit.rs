@@ -39,9 +39,10 @@ fn test_case(case: &CaseRecord) -> TestCase {
     test.extra.insert("file".into(), printable(&case.file).into());
     test.extra.insert("line".into(), case.line.to_string().into());
     test.add_properties(case.tags.iter().map(|tag| quick_junit::Property::new("tag", printable(tag))));
-    if !case.findings.is_empty() {
-        let lines = case.findings.iter().map(|finding| format!("{}: {}\n", finding.kind.name(), finding.message));
-        test.set_system_out(printable_lines(&lines.collect::<String>()));
+    let findings = case.findings.iter().map(|finding| format!("{}: {}", finding.kind.name(), finding.message));
+    let output: Vec<String> = case.printed.iter().cloned().chain(findings).collect();
+    if !output.is_empty() {
+        test.set_system_out(printable_lines(&output.join("\n")));
     }
     test
 }

@@ -26,4 +26,4 @@ pub use problem::render_problem;
 pub use result::{ExitStatus, FORMAT, RunResult};
 pub use shard::{Shard, ShardError};
 pub use terminal::Terminal;
-pub use text::{printable, printable_lines};
+pub use text::{counted, printable, printable_lines};

@@ -57,7 +57,7 @@ pub(crate) fn percent(part: usize, whole: usize) -> String {
     (part * 1000).checked_div(whole).map_or_else(|| "n/a".to_owned(), |tenths| format!("{}%", tenths as f64 / 10.0))
 }
 
-pub(crate) fn counted(count: usize, noun: &str) -> String {
+pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 

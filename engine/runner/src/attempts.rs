@@ -13,6 +13,8 @@ use crate::Case;
 use crate::run::Run;
 
 pub(crate) const EVIDENCE: &str = "evidence";
+const NOT_RETRIED: &str =
+    "it was not retried, as it had sent a request other than GET; `retry_writes: true` allows that";
 
 impl Run<'_> {
     /// The record of a case that was never begun.
@@ -33,11 +35,12 @@ impl Run<'_> {
     pub fn run_with_retries(&self, case: &Case) -> CaseRecord {
         let began = Instant::now();
         let mut retried: Vec<String> = Vec::new();
+        let retries = self.plan.settings.retries as usize;
+        // What a live write did can't be taken back, so a second attempt would not be the same case.
+        let is_repeatable = |log: &CaseLog| !log.wrote || case.test.options.retry_writes;
         let log = loop {
             let log = self.attempt(case);
-            // What a live write did can't be taken back, so a second attempt would not be the same case.
-            let may_retry =
-                retried.len() < self.plan.settings.retries as usize && (!log.wrote || case.test.options.retry_writes);
+            let may_retry = retried.len() < retries && is_repeatable(&log);
             let Some(failure) = log.failure().filter(|failure| failure.passing && may_retry && !self.is_cancelled())
             else {
                 break log;
@@ -49,7 +52,13 @@ impl Run<'_> {
             });
             retried.push(failure.message.clone());
         };
-        let (record, site) = log.conclude();
+        let is_held_back =
+            log.failure().is_some_and(|failure| failure.passing) && retried.len() < retries && !is_repeatable(&log);
+        let (mut record, site) = log.conclude();
+        if is_held_back {
+            let advice = record.help.iter().map(String::as_str).chain([NOT_RETRIED]);
+            record.help = Some(advice.collect::<Vec<_>>().join("\n"));
+        }
         let site = (record.verdict != Verdict::Passed).then(|| site.unwrap_or_else(|| case.test.site.clone()));
         let excerpt = site.and_then(|site| self.plan.scripts.excerpt(&site));
         let flaky = record.verdict == Verdict::Passed && !retried.is_empty();

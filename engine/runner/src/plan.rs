@@ -37,7 +37,8 @@ impl Case {
         let elsewhere = !options.platforms.is_empty() && !options.platforms.contains(&platform);
         let unsupported =
             elsewhere.then(|| (Reason::Unsupported, format!("it is only for {}", options.platforms.join(", "))));
-        options.skip.clone().map(|reason| (Reason::Skipped, reason)).or(unsupported)
+        let unmet = || self.test.unmet_need(self.row).map(|failure| (failure.reason, failure.message));
+        options.skip.clone().map(|reason| (Reason::Skipped, reason)).or(unsupported).or_else(unmet)
     }
 }
 
@@ -76,7 +77,7 @@ impl Plan {
         let is_selected = selection.filter();
         plan.cases = all.filter(is_selected).enumerate().map(|(order, case)| Case { order, ..case }).collect();
         if plan.cases.is_empty() {
-            return Err(vec![plan.nothing_selected(count)]);
+            return Err(vec![plan.nothing_selected(count, selection)]);
         }
         plan.cases.retain(|case| selection.shard.is_none_or(|shard| case.order % shard.count + 1 == shard.index));
         Ok(plan)
@@ -122,7 +123,7 @@ impl Plan {
         }
     }
 
-    fn nothing_selected(&self, count: usize) -> Problem {
+    fn nothing_selected(&self, count: usize, selection: &Selection) -> Problem {
         let root = self.project.root.path().display();
         match (self.project.files.len(), count) {
             (0, _) => Problem::new("no case to run", format!("found no .rhai script in {root}"))
@@ -130,8 +131,13 @@ impl Plan {
             (_, 0) => {
                 Problem::new("no case to run", "the scripts declare no test").help(r#"write test("name", || { ... })"#)
             }
-            _ => Problem::new("no case selected", format!("--tag and --grep leave none of the {count}"))
-                .help("`truetap list` shows them all"),
+            _ => {
+                let tags = (!selection.tags.is_empty()).then(|| format!("the tag {}", selection.tags.join(" or ")));
+                let name = selection.grep.as_ref().map(|grep| format!("a name that matches {grep:?}"));
+                let wanted: Vec<String> = tags.into_iter().chain(name).collect();
+                Problem::new("no case selected", format!("no case has {}", wanted.join(" and ")))
+                    .help("`truetap list` shows them all")
+            }
         }
     }
 }

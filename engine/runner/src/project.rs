@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use truetap_types::Root;
+use truetap_types::{Root, write_atomically};
 use walkdir::WalkDir;
 
 use crate::Problem;
@@ -27,6 +27,10 @@ fn root_above(path: &Path) -> &Path {
         .unwrap_or(folder)
 }
 
+fn is_script(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rhai")) && !path.is_dir()
+}
+
 fn scripts_under(folder: &Path, root: &Path) -> Result<Vec<PathBuf>, walkdir::Error> {
     let folder = if folder == root && root.join(CASES).is_dir() { root.join(CASES) } else { folder.to_owned() };
     let is_wanted = |entry: &walkdir::DirEntry| {
@@ -36,9 +40,7 @@ fn scripts_under(folder: &Path, root: &Path) -> Result<Vec<PathBuf>, walkdir::Er
     };
     let entries: Vec<_> =
         WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_wanted).collect::<Result<_, _>>()?;
-    let is_script =
-        |path: &PathBuf| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("rhai")) && !path.is_dir();
-    Ok(entries.into_iter().map(walkdir::DirEntry::into_path).filter(is_script).collect())
+    Ok(entries.into_iter().map(walkdir::DirEntry::into_path).filter(|path| is_script(path)).collect())
 }
 
 impl Project {
@@ -60,8 +62,13 @@ impl Project {
             }
             let scripts = if path.is_dir() {
                 scripts_under(path, root).map_err(|error| unreadable(path, &error))?
-            } else {
+            } else if is_script(path) {
                 vec![path.clone()]
+            } else {
+                return Err(Problem::new(
+                    "not a script",
+                    format!("{} is neither a .rhai file nor a folder", path.display()),
+                ));
             };
             let names = scripts
                 .iter()
@@ -75,6 +82,12 @@ impl Project {
 
     pub fn name(&self) -> String {
         self.root.path().file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// Keeps `.truetap/` out of git, whether or not the project's own `.gitignore` names it.
+    pub fn hide_runs_from_git(&self) -> std::io::Result<()> {
+        let path = self.root.path().join(".truetap/.gitignore");
+        if path.exists() { Ok(()) } else { write_atomically(&path, |file| file.write_all(b"*\n")) }
     }
 
     /// Where runs are kept unless they are told otherwise.

@@ -60,7 +60,9 @@ pub fn run(
     };
     let mut unwritten = None;
     let mut tell = |event: &RunEvent| {
-        unwritten = unwritten.take().or(reporters.iter_mut().try_for_each(|reporter| reporter.report(event)).err());
+        for reporter in reporters.iter_mut() {
+            unwritten = unwritten.take().or(reporter.report(event).err());
+        }
     };
     tell(&RunEvent::Started { info: info.clone(), total: plan.cases.len() });
     plan.settings.warnings.iter().for_each(|warning| tell(&RunEvent::Warning(warning.clone())));
@@ -104,6 +106,9 @@ fn prepare_folder(options: &RunOptions) -> std::io::Result<()> {
             let _ = std::fs::remove_file(out.join(file));
         }
         let _ = std::fs::remove_dir_all(out.join(EVIDENCE));
+    }
+    if out.is_file() {
+        return Err(std::io::Error::other("it is a file, and a run needs a folder"));
     }
     std::fs::create_dir_all(out)?;
     tempfile::tempfile_in(out).map(drop)

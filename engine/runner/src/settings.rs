@@ -92,7 +92,13 @@ impl Settings {
         let title = format!("{SETTINGS_FILE} doesn't load");
         let file: Table = text.parse().map_err(|error: toml::de::Error| {
             let excerpt = error.span().and_then(|span| excerpt_at(text, span.start)).map(Box::new);
-            Problem { excerpt, ..Problem::new(&title, error.message()) }
+            let line = excerpt.as_ref().map_or("", |excerpt| &excerpt.lines[0]);
+            let help = match () {
+                () if line.contains('\u{a0}') => Some("the line has a no-break space; type a plain space there"),
+                () if line.contains(['“', '”']) => Some("text goes between straight double quotes"),
+                () => None,
+            };
+            Problem { help: help.map(str::to_owned), excerpt, ..Problem::new(&title, error.message()) }
         })?;
         let mut settings = Settings { env: env.map(str::to_owned), ..Settings::default() };
         let environments = settings.apply(&file, "").map_err(|message| Problem::new(&title, message))?;

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
-use rhai::{Dynamic, Engine, ImmutableString};
+use rhai::{Dynamic, Engine, ImmutableString, NativeCallContext};
 use truetap_evidence::{Failure, Reason, Secrets};
 
 use crate::arguments::from_json;
-use crate::engine::{Raised, raise};
+use crate::engine::{Raised, call_site, raise};
+use crate::missing_secrets::{not_set, stand_in};
 
 const UNIQUE_LENGTH: usize = 10;
 
@@ -28,24 +29,30 @@ impl Inputs {
     }
 }
 
-/// While a file is only being listed, a missing secret is empty: it must stop the cases that need it, not the run.
-pub(crate) fn register_data(engine: &mut Engine, inputs: &Inputs, is_listing: bool) {
+/// At a file's top level a missing secret is no error: it must stop the cases that need it, not the whole file.
+pub(crate) fn register_data(
+    engine: &mut Engine,
+    inputs: &Inputs,
+    file: &str,
+    is_top_level: impl Fn() -> bool + Send + Sync + 'static,
+) {
     let inputs = Arc::new(inputs.clone());
-    let given = inputs.clone();
-    engine.register_fn("param", move |name: &str| -> Raised<String> {
+    let (given, own_file) = (inputs.clone(), file.to_owned());
+    engine.register_fn("param", move |context: NativeCallContext, name: &str| -> Raised<String> {
         let missing = Failure::new(Reason::Precondition, format!("the parameter {name:?} is not set"));
         given.params.get(name).cloned().ok_or_else(|| {
-            raise(missing.help(format!("pass --param {name}=…, or set it under [params] in truetap.toml")))
+            let help = format!("pass --param {name}=…, or set it under [params] in truetap.toml");
+            raise(missing.help(help).at(&call_site(&context, &own_file)))
         })
     });
     let given = inputs.clone();
     engine.register_fn("param", move |name: &str, otherwise: Dynamic| {
         given.params.get(name).cloned().map_or(otherwise, Dynamic::from)
     });
-    engine.register_fn("secret", move |name: &str| -> Raised<String> {
-        let missing = Failure::new(Reason::Precondition, format!("the secret {name} is not set"))
-            .help("export it as an environment variable");
-        inputs.secret(name).or(is_listing.then(String::new)).ok_or_else(|| raise(missing))
+    let file = file.to_owned();
+    engine.register_fn("secret", move |context: NativeCallContext, name: &str| -> Raised<String> {
+        let value = inputs.secret(name).or_else(|| is_top_level().then(|| stand_in(name)));
+        value.ok_or_else(|| raise(not_set(name).at(&call_site(&context, &file))))
     });
 
     engine.register_fn("unique", |word: ImmutableString| {

@@ -1,4 +1,4 @@
-//! The Rhai engine with its limits, and its errors as failures.
+//! The Rhai engine with its limits.
 
 use std::any::TypeId;
 use std::sync::{Arc, LazyLock};
@@ -6,18 +6,15 @@ use std::sync::{Arc, LazyLock};
 use rhai::packages::{Package, StandardPackage};
 use rhai::{Dynamic, Engine, EvalAltResult, Module, NativeCallContext, OptimizationLevel, Position};
 use truetap_evidence::Failure;
-use truetap_types::{Site, nearest};
-
-use crate::primitives::PRIMITIVES;
+use truetap_types::Site;
 
 pub(crate) type Raised<T> = Result<T, Box<EvalAltResult>>;
 
 const MOST_ARGUMENTS: usize = 5;
-const LONGEST_STRING: usize = 32 << 20;
-const MOST_ITEMS: usize = 1_000_000;
-const DEEPEST_CALL: usize = 100;
+pub(crate) const LONGEST_STRING: usize = 32 << 20;
+pub(crate) const MOST_ITEMS: usize = 1_000_000;
+pub(crate) const DEEPEST_CALL: usize = 100;
 const DEEPEST_EXPRESSION: usize = 200;
-const OTHER_FUNCTIONS: [&str; 8] = ["test", "before_each", "after_each", "step", "param", "secret", "unique", "json"];
 
 static STANDARD: LazyLock<Arc<Module>> = LazyLock::new(|| StandardPackage::new().as_shared_module());
 
@@ -31,6 +28,8 @@ pub(crate) fn bare_engine() -> Engine {
     // Nothing could interrupt Rhai's own.
     let refuse = || -> Raised<()> { Err("there is no sleep(); steps wait by themselves, and wait(ms) pauses".into()) };
     engine.register_fn("sleep", move |_: i64| refuse()).register_fn("sleep", move |_: f64| refuse());
+    let refuse = || -> Raised<()> { Err("there is no exit(); `return` leaves a test early".into()) };
+    engine.register_fn("exit", refuse).register_fn("exit", move |_: Dynamic| refuse());
     engine
 }
 
@@ -63,41 +62,4 @@ pub(crate) fn call_site(context: &NativeCallContext, file: &str) -> Site {
 /// An error that no `catch` takes.
 pub(crate) fn raise(failure: Failure) -> Box<EvalAltResult> {
     EvalAltResult::ErrorTerminated(Dynamic::from(failure), Position::NONE).into()
-}
-
-/// The innermost cause of a script's error, placed in the file that it happened in.
-pub(crate) fn failure_of(error: EvalAltResult, file: &str) -> Failure {
-    let site = site_of(file, error.position());
-    let failure = match error {
-        EvalAltResult::ErrorInFunctionCall(_, source, inner, _) => {
-            failure_of(*inner, if source.is_empty() { file } else { &source })
-        }
-        EvalAltResult::ErrorInModule(module, inner, _) => failure_of(*inner, &module),
-        EvalAltResult::ErrorTerminated(reason, _) => {
-            reason.try_cast().unwrap_or_else(|| Failure::script("the script was stopped"))
-        }
-        EvalAltResult::ErrorRuntime(thrown, _) => Failure::script(thrown),
-        EvalAltResult::ErrorStackOverflow(_) => Failure::script(format!(
-            "calls are nested past the limit of {DEEPEST_CALL}; does a function call itself for ever?"
-        )),
-        EvalAltResult::ErrorDataTooLarge(what, _) => Failure::script(format!(
-            "{what} is past its limit: {} MB of text, or {MOST_ITEMS} items",
-            LONGEST_STRING >> 20
-        )),
-        EvalAltResult::ErrorFunctionNotFound(call, _) if call.starts_with("anon$") => {
-            Failure::script("the closure takes the wrong number of parameters")
-                .help("a test with `data` and a mock take one: |row| { ... }; all others none: || { ... }")
-        }
-        EvalAltResult::ErrorFunctionNotFound(call, _) => {
-            let known = PRIMITIVES.iter().map(|(name, _)| *name).chain(OTHER_FUNCTIONS);
-            let name = call.split(' ').next().unwrap_or_default();
-            let hint = if name == "click" { Some("tap") } else { nearest(name, known) };
-            Failure {
-                help: hint.map(|name| format!("did you mean `{name}`?")),
-                ..Failure::script(format!("there is no function {call}"))
-            }
-        }
-        mut other => Failure::script(other.clear_position()),
-    };
-    if site.line == 0 { failure } else { failure.at(&site) }
 }

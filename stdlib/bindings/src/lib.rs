@@ -6,6 +6,8 @@ mod data;
 mod declare;
 mod engine;
 mod listing;
+mod missing_secrets;
+mod mistakes;
 mod primitives;
 mod scripts;
 mod targets;

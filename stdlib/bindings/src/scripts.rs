@@ -1,6 +1,6 @@
 //! A project's scripts, each read and compiled once.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -8,7 +8,8 @@ use rhai::{AST, Engine, EvalAltResult, GlobalRuntimeState, Module, ModuleResolve
 use truetap_evidence::{Excerpt, Failure};
 use truetap_types::{Root, Site, shortened};
 
-use crate::engine::{bare_engine, site_of};
+use crate::engine::bare_engine;
+use crate::mistakes::unparsed;
 
 const LARGEST_SCRIPT: u64 = 4 << 20;
 const LINES_AROUND: usize = 2;
@@ -19,11 +20,12 @@ pub struct Scripts {
     root: Root,
     texts: Arc<Mutex<HashMap<String, Arc<str>>>>,
     compiled: Arc<Mutex<HashMap<String, Arc<AST>>>>,
+    secret_names: Arc<Mutex<BTreeSet<String>>>,
 }
 
 impl Scripts {
     pub fn new(root: Root) -> Scripts {
-        Scripts { root, texts: Arc::default(), compiled: Arc::default() }
+        Scripts { root, texts: Arc::default(), compiled: Arc::default(), secret_names: Arc::default() }
     }
 
     /// `file` is relative to the project's root.
@@ -33,19 +35,10 @@ impl Scripts {
         }
         let text = self.root.read_text(file, LARGEST_SCRIPT).map_err(Failure::script)?;
         self.texts.lock().insert(file.to_owned(), text.as_str().into());
-        let mut ast = bare_engine().compile(&text).map_err(|error| {
-            let failure = Failure::script(error.err_type()).at(&site_of(file, error.position()));
-            match failure.message.as_str() {
-                it if it.contains("escape sequence") => {
-                    failure.help("write a regular expression or a path between backticks")
-                }
-                it if it.contains("reserved") => {
-                    failure.help("Rhai keeps that word for itself; as a key, put it in quotes")
-                }
-                it if it.contains("character") => failure.help("text goes between straight double quotes"),
-                _ => failure,
-            }
-        })?;
+        let name_in =
+            |rest: &str| Some(rest.trim_start().strip_prefix(['"', '`'])?.split_once(['"', '`'])?.0.to_owned());
+        self.secret_names.lock().extend(text.split("secret(").skip(1).filter_map(name_in));
+        let mut ast = bare_engine().compile(&text).map_err(|error| unparsed(&error, &text, file))?;
         ast.set_source(file);
         Ok(self.compiled.lock().entry(file.to_owned()).or_insert(Arc::new(ast)).clone())
     }
@@ -62,10 +55,7 @@ impl Scripts {
 
     /// The names that loaded scripts give to `secret`, so that each can be masked from the first case on.
     pub fn secret_names(&self) -> Vec<String> {
-        let names_in = |text: &Arc<str>| -> Vec<String> {
-            text.split("secret(\"").skip(1).filter_map(|rest| Some(rest.split_once('"')?.0.to_owned())).collect()
-        };
-        self.texts.lock().values().flat_map(names_in).collect()
+        self.secret_names.lock().iter().cloned().collect()
     }
 }
 

@@ -41,6 +41,7 @@ impl Failure {
 pub struct CaseLog {
     pub steps: Vec<StepRecord>,
     pub mocks: Vec<MockRecord>,
+    pub printed: Vec<String>,
     /// The case sent a live request that may have changed something.
     pub wrote: bool,
     findings: Vec<Finding>,
@@ -102,6 +103,7 @@ impl CaseLog {
             steps: self.steps,
             findings: self.findings,
             mocks: self.mocks,
+            printed: self.printed,
             ..CaseRecord::default()
         };
         let Some(Failure { reason, message, help, site, .. }) = objection else { return (record, None) };

@@ -37,6 +37,9 @@ pub struct CaseRecord {
     pub findings: Vec<Finding>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub mocks: Vec<MockRecord>,
+    /// What the script gave to `print`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub printed: Vec<String>,
 }
 
 /// A few lines of a script, with secrets masked, so that a report needs no project beside it.

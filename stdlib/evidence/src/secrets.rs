@@ -55,6 +55,19 @@ impl Secrets {
         known.dedup();
     }
 
+    /// Takes the value of a header that carries credentials.
+    pub fn add_header(&self, name: &str, value: &str) {
+        match name.to_lowercase().as_str() {
+            // The token is as secret without its scheme.
+            "authorization" | "proxy-authorization" => {
+                self.add(value.split_once(' ').map_or(value, |(_, token)| token.trim()))
+            }
+            "cookie" => value.split(';').for_each(|cookie| self.add(cookie.trim())),
+            "set-cookie" => value.split(';').take(1).for_each(|cookie| self.add(cookie.trim())),
+            _ => {}
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.read().is_empty()
     }
@@ -107,6 +120,7 @@ impl Secrets {
             .chain(&mut record.help)
             .chain(&mut record.tags)
             .chain(&mut record.retried)
+            .chain(&mut record.printed)
             .chain(record.excerpt.iter_mut().flat_map(|excerpt| &mut excerpt.lines))
             .chain(record.findings.iter_mut().map(|finding| &mut finding.message))
             .chain(record.mocks.iter_mut().map(|mock| &mut mock.pattern))

@@ -23,6 +23,8 @@ pub enum PathError {
     Unreadable { path: String, source: io::Error },
     #[error("{path:?} is larger than the limit of {} MB", limit >> 20)]
     TooLarge { path: String, limit: u64 },
+    #[error("{0:?} is not UTF-8 text; save it as UTF-8")]
+    NotUtf8(String),
 }
 
 /// A project's root folder.
@@ -73,11 +75,11 @@ impl Root {
             .map_err(|source| PathError::Unreadable { path: relative.to_owned(), source })
     }
 
-    /// A UTF-8 file's text, without the byte order mark that some editors write.
+    /// A UTF-8 file's text, the same whichever byte order mark and line ends its editor wrote.
     pub fn read_text(&self, relative: &str, limit: u64) -> Result<String, PathError> {
-        let text = std::fs::read_to_string(self.file(relative, limit)?)
-            .map_err(|source| PathError::Unreadable { path: relative.to_owned(), source })?;
-        Ok(text.trim_start_matches('\u{feff}').to_owned())
+        let text =
+            String::from_utf8(self.read(relative, limit)?).map_err(|_| PathError::NotUtf8(relative.to_owned()))?;
+        Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
     }
 }
 

@@ -1,1 +1,18 @@
-//! commands
+//! The runner and the commands, as a user meets them.
+
+mod bad_pages;
+mod bad_scripts;
+mod declaring;
+mod demo;
+mod diff;
+mod hooks;
+mod inputs;
+mod interruptions;
+mod modules;
+mod results;
+mod retries;
+mod saved_files;
+mod secrets;
+mod selection;
+mod setting_up;
+mod workers;

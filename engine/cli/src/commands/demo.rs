@@ -37,6 +37,7 @@ pub fn demo(arguments: &Demo) -> Outcome {
         choice: Choice { paths: vec![folder.clone()], ..Choice::default() },
         base_url: Some(parse_base_url(&shop.url()).map_err(failing("the shop has no address"))?),
         out: Some(folder.join("run")),
+        timeout_ms: arguments.timeout_ms,
         headed: arguments.headed,
         ..Run::default()
     };

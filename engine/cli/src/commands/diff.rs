@@ -11,7 +11,7 @@ use crate::arguments::Diff;
 use crate::output::{Outcome, failing, say};
 
 pub fn diff(arguments: &Diff) -> Outcome {
-    let read = |path: &Path| Picture::open(path).map_err(failing(format!("can't read {}", path.display())));
+    let read = |path: &Path| Picture::open(path).map_err(failing("can't compare"));
     let (expected, actual) = (read(&arguments.expected)?, read(&arguments.actual)?);
     let diff = compare(&expected, &actual, &DiffOptions { masks: Vec::new(), max_pixels: arguments.max_pixels });
     let is_png = |path: &Path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use truetap_driver::{Area, Browser, Driver, DriverResult, Navigation, Platform, Profile};
-use truetap_report::{ExitStatus, printable};
+use truetap_report::{ExitStatus, counted, printable};
 use truetap_runner::Plan;
 use truetap_web::{Chromium, LaunchOptions, find_browser};
 
@@ -49,7 +49,10 @@ pub fn doctor(arguments: &Doctor) -> Outcome {
         }
     };
     if let Some(plan) = &plan {
-        checks.show("project", Ok(format!("{}: {} cases", plan.project.root.path().display(), plan.cases.len())));
+        checks.show(
+            "project",
+            Ok(format!("{}: {}", plan.project.root.path().display(), counted(plan.cases.len(), "case"))),
+        );
         plan.settings.warnings.iter().for_each(|warning| advise("settings", warning));
     }
     let options = LaunchOptions::from_environment(false);

@@ -1,5 +1,7 @@
 //! `truetap init`.
 
+use std::path::Path;
+
 use truetap_report::ExitStatus;
 use truetap_types::write_atomically;
 
@@ -10,20 +12,25 @@ const FIRST_CASE: &str = include_str!("../../starter/first.rhai");
 const SETTINGS: &str = include_str!("../../starter/truetap.toml");
 
 pub fn init(arguments: &Init) -> Outcome {
-    let address = serde_json::Value::from(arguments.base_url.as_str());
-    let settings = format!("base_url = {address}\n{SETTINGS}");
-    for (name, text) in
-        [("truetap.toml", settings.as_str()), ("cases/first.rhai", FIRST_CASE), (".truetap/.gitignore", "*\n")]
-    {
+    let settings = match &arguments.base_url {
+        Some(url) => format!("base_url = {}\n{SETTINGS}", serde_json::Value::from(url.as_str())),
+        None => format!("# base_url = \"http://localhost:3000\"\n{SETTINGS}"),
+    };
+    for (name, text) in [("truetap.toml", settings.as_str()), ("cases/first.rhai", FIRST_CASE)] {
         let path = arguments.folder.join(name);
+        let path = path.strip_prefix(".").unwrap_or(&path);
         if path.exists() {
             say(format_args!("kept   {}", path.display()));
         } else {
-            write_atomically(&path, |file| file.write_all(text.as_bytes()))
+            write_atomically(path, |file| file.write_all(text.as_bytes()))
                 .map_err(failing(format!("can't write {}", path.display())))?;
             say(format_args!("wrote  {}", path.display()));
         }
     }
-    say("\nPut your own page's words in cases/first.rhai, then: truetap run");
+    let folder =
+        if arguments.folder == Path::new(".") { String::new() } else { format!(" {}", arguments.folder.display()) };
+    let address = if arguments.base_url.is_some() { "" } else { "your site's address in truetap.toml and " };
+    say(format_args!("\nPut {address}your own page's words in cases/first.rhai, then: truetap run{folder}"));
+    say("Until it asserts something, a case is uncertain, not passed.");
     Ok(ExitStatus::Passed)
 }

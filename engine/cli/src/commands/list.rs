@@ -1,7 +1,8 @@
 //! `truetap list`.
 
-use serde_json::json;
+use serde_json::{Value, json};
 use truetap_report::{ExitStatus, printable};
+use truetap_runner::{Case, Plan};
 
 use super::run::plan;
 use crate::arguments::List;
@@ -12,12 +13,8 @@ pub fn list(arguments: &List) -> Outcome {
     plan.settings.warnings.iter().for_each(|warning| warn(warning));
     let platform = arguments.choice.platform.as_deref().unwrap_or("web");
     if arguments.json {
-        let cases = plan.cases.iter().map(|case| {
-            let (reason, message) = case.exclusion(platform).map(|(reason, message)| (reason, plan.mask(&message))).unzip();
-            let (name, test) = (plan.mask(&case.name), &case.test);
-            json!({ "name": name, "file": test.file, "line": test.site.line, "tags": test.options.tags, "reason": reason, "message": message })
-        });
-        say(format_args!("{:#}", json!({ "cases": cases.collect::<Vec<_>>() })));
+        let cases: Vec<Value> = plan.cases.iter().map(|case| as_json(&plan, case, platform)).collect();
+        say(format_args!("{:#}", json!({ "cases": cases })));
         return Ok(ExitStatus::Passed);
     }
     for case in &plan.cases {
@@ -31,4 +28,16 @@ pub fn list(arguments: &List) -> Outcome {
     let executable = plan.cases.iter().filter(|case| case.exclusion(platform).is_none()).count();
     say(format_args!("\n{executable} of {} can run", plan.cases.len()));
     Ok(ExitStatus::Passed)
+}
+
+fn as_json(plan: &Plan, case: &Case, platform: &str) -> Value {
+    let (reason, message) = case.exclusion(platform).unzip();
+    json!({
+        "name": plan.mask(&case.name),
+        "file": case.test.file,
+        "line": case.test.site.line,
+        "tags": case.test.options.tags.iter().map(|tag| plan.mask(tag)).collect::<Vec<_>>(),
+        "reason": reason,
+        "message": message.map(|message| plan.mask(&message)),
+    })
 }

@@ -52,10 +52,11 @@ pub fn plan(choice: &Choice, adjust: impl FnOnce(&mut Settings)) -> Result<Plan,
     })
 }
 
-fn new_run_folder(project: &Project) -> PathBuf {
+fn new_run_folder(project: &Project) -> Result<PathBuf, Problem> {
+    project.hide_runs_from_git().map_err(failing("can't write to .truetap"))?;
     let time = jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S");
     let folder = project.runs_folder().join(format!("{time}-{}", std::process::id()));
-    std::env::current_dir().ok().and_then(|here| Some(folder.strip_prefix(here).ok()?.to_owned())).unwrap_or(folder)
+    Ok(std::env::current_dir().ok().and_then(|here| Some(folder.strip_prefix(here).ok()?.to_owned())).unwrap_or(folder))
 }
 
 pub fn run(arguments: &Run) -> Outcome {
@@ -70,7 +71,7 @@ pub fn run_on(runtime: &Runtime, arguments: &Run, cancelled: watch::Receiver<boo
         settings.retries = arguments.retries.map_or(settings.retries, |retries| retries as u32);
         settings.timeout = arguments.timeout_ms.map_or(settings.timeout, Duration::from_millis);
     })?;
-    let out = arguments.out.clone().unwrap_or_else(|| new_run_folder(&plan.project));
+    let out = arguments.out.clone().map_or_else(|| new_run_folder(&plan.project), Ok)?;
     let mut options = RunOptions::new(out.clone(), cancelled);
     (options.trace, options.update_baselines) = (!arguments.no_trace, arguments.update);
     let mut terminal = if aloud { Terminal::new(&out) } else { Terminal::plain(&out, std::io::sink()) };

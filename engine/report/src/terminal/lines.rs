@@ -57,16 +57,22 @@ pub fn finished(look: Look, case: &CaseRecord) -> String {
     let (mark, name) = (mark(look, case.verdict), printable(&case.name));
     let outcome = look.paint(colour(case.verdict), &outcome(case));
     let message = case.message.as_deref().unwrap_or_default();
+    let printed: String = case
+        .printed
+        .iter()
+        .flat_map(|text| text.lines())
+        .map(|line| format!("  {} {}\n", look.paint(DIM, "print:"), printable_lines(line)))
+        .collect();
     match case.verdict {
         Verdict::Passed => {
             let flaky = if case.flaky { look.paint(CAUTION, "   flaky") } else { String::new() };
-            format!("{mark} {name}   {}{flaky}\n", look.paint(DIM, &duration(case.duration_ms)))
+            format!("{mark} {name}   {}{flaky}\n{printed}", look.paint(DIM, &duration(case.duration_ms)))
         }
         Verdict::Excluded | Verdict::NeverRan if message.is_empty() => format!("{mark} {name}   {outcome}\n"),
         Verdict::Excluded | Verdict::NeverRan => format!("{mark} {name}   {outcome} ({})\n", first_line(message)),
         Verdict::Failed | Verdict::Uncertain | Verdict::Broken => {
             let explanation = look.explain(message, case.help.as_deref(), case.excerpt.as_ref());
-            format!("{mark} {}   {outcome}\n{explanation}\n", look.paint(BOLD, &name))
+            format!("{mark} {}   {outcome}\n{printed}{explanation}\n", look.paint(BOLD, &name))
         }
     }
 }

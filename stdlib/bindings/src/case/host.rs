@@ -8,12 +8,14 @@ use rhai::{Dynamic, FnPtr, NativeCallContext};
 use serde_json::Value;
 use tokio::runtime::Handle;
 use tokio::sync::watch;
-use truetap_evidence::{Failure, Reason, Secrets};
+use truetap_evidence::{CaseLog, Failure, Reason, Secrets};
 use truetap_steps::{MockCall, MockCalls, Tester};
 use truetap_types::{Action, Site, Step};
 
+use super::printed::Printed;
 use crate::arguments::{from_json, to_json, written};
-use crate::engine::{Raised, failure_of, raise};
+use crate::engine::{Raised, raise};
+use crate::mistakes::failure_of_closure;
 
 /// A script that computes this long between two steps is taken to loop.
 const LONGEST_THOUGHT: Duration = Duration::from_secs(10);
@@ -33,7 +35,7 @@ struct Clock {
 }
 
 pub(super) struct Host {
-    pub tester: Mutex<Option<(Tester, MockCalls)>>,
+    tester: Mutex<Option<(Tester, MockCalls)>>,
     pub groups: Mutex<Vec<String>>,
     /// A failure stops the script even where Rhai would swallow the error.
     pub halted: AtomicBool,
@@ -41,6 +43,7 @@ pub(super) struct Host {
     limits: Limits,
     secrets: Secrets,
     clock: Mutex<Clock>,
+    printed: Mutex<Printed>,
     /// By the number of their rule.
     closures: Mutex<Vec<(usize, FnPtr, Site)>>,
 }
@@ -57,6 +60,7 @@ impl Host {
             limits,
             secrets,
             clock,
+            printed: Mutex::default(),
             closures: Mutex::default(),
         }
     }
@@ -108,14 +112,22 @@ impl Host {
         }
     }
 
+    pub fn print(&self, text: &str) {
+        self.printed.lock().add(text);
+    }
+
+    /// Lets go of the device, and returns all that was seen.
+    pub fn finish(&self) -> CaseLog {
+        let tester = self.tester.lock().take();
+        let mut log = tester.map(|(tester, _)| self.runtime.block_on(tester.finish())).unwrap_or_default();
+        std::mem::take(&mut *self.printed.lock()).file_in(&mut log);
+        log
+    }
+
     /// Runs a step, and meanwhile any mock closure that a request waits for.
     pub fn run(&self, context: &NativeCallContext, step: &Step, closure: Option<FnPtr>) -> Raised<Dynamic> {
         if let Action::Http(call) = &step.action {
-            let credentials = call
-                .headers
-                .iter()
-                .filter(|(name, _)| ["authorization", "cookie"].contains(&name.to_lowercase().as_str()));
-            credentials.for_each(|(_, value)| self.secrets.add(value));
+            call.headers.iter().for_each(|(name, value)| self.secrets.add_header(name, value));
         }
         let mut guard = self.tester.try_lock();
         let Some((tester, calls)) = guard.as_deref_mut().and_then(Option::as_mut) else {
@@ -126,6 +138,7 @@ impl Host {
         }
         let (groups, deadline) = (self.groups.lock().clone(), self.clock.lock().deadline);
         let mut cancelled = self.limits.cancelled.clone();
+        self.printed.lock().steps_begun += 1;
         let mut running = Box::pin(tester.run(step, &groups));
         let outcome = loop {
             let turn = self.runtime.block_on(async {
@@ -151,6 +164,9 @@ impl Host {
             self.closures.lock().extend(closure.map(|closure| (rule as usize, closure, step.site.clone())));
             return Ok(Dynamic::UNIT);
         }
+        if let (Action::Http(_), Some(cookie)) = (&step.action, value["headers"]["set-cookie"].as_str()) {
+            self.secrets.add_header("set-cookie", cookie);
+        }
         Ok(from_json(value))
     }
 
@@ -158,7 +174,7 @@ impl Host {
         let found = self.closures.lock().iter().find(|(rule, ..)| *rule == call.rule).cloned();
         let Some((_, closure, site)) = found else { return Ok(()) };
         let replied = closure.call_within_context::<Dynamic>(context, (from_json(call.request.clone()),));
-        let reply = to_json(&replied.map_err(|error| failure_of(*error, &site.file).at(&site))?);
+        let reply = to_json(&replied.map_err(|error| failure_of_closure(*error, &site))?);
         let answered = match reply {
             Ok(reply @ Value::Object(_)) => call.answer(&reply).map_err(|error| error.to_string()),
             Ok(other) => {

@@ -8,13 +8,16 @@ use rhai::{Dynamic, Engine, FnPtr, NativeCallContext};
 use tokio::runtime::Handle;
 use truetap_evidence::{CaseLog, Failure};
 use truetap_steps::{MockCalls, Tester};
+use truetap_types::Site;
 
 use super::host::{Host, Limits};
 use crate::arguments::{Parsed, to_json};
 use crate::data::{Inputs, register_data};
 use crate::declare::{Declaration, data_row, register_declarations};
-use crate::engine::{Raised, bare_engine, call_site, failure_of, raise, register};
+use crate::engine::{Raised, bare_engine, call_site, raise, register};
 use crate::listing::Declared;
+use crate::missing_secrets::{not_set, stood_in_for};
+use crate::mistakes::{failure_of, failure_of_closure};
 use crate::primitives::{PRIMITIVES, parse_step};
 use crate::scripts::{Importer, Scripts};
 
@@ -34,8 +37,8 @@ pub struct Attempt<'a> {
 #[derive(Default)]
 struct Gathered {
     declarations: usize,
-    before: Vec<FnPtr>,
-    after: Vec<FnPtr>,
+    before: Vec<(FnPtr, Site)>,
+    after: Vec<(FnPtr, Site)>,
     /// The test, its row, and what its captured variables held when it was declared.
     test: Option<(FnPtr, Option<Dynamic>, Vec<Dynamic>)>,
     has_begun: bool,
@@ -44,13 +47,14 @@ struct Gathered {
 /// Blocks until the case has ended. Whether the script returned an error plays no part in the verdict.
 pub fn run_case(attempt: Attempt, tester: Tester, calls: MockCalls) -> CaseLog {
     let Attempt { scripts, test, row, inputs, limits, runtime } = attempt;
-    let host = Arc::new(Host::new(tester, calls, runtime.clone(), limits, inputs.secrets.clone()));
+    let host = Arc::new(Host::new(tester, calls, runtime, limits, inputs.secrets.clone()));
     let mut engine = bare_engine();
     engine.set_module_resolver(Importer::new(scripts));
-    register_data(&mut engine, inputs, false);
     register_steps(&mut engine, &host, &test.file);
 
     let gathered = Arc::new(Mutex::new(Gathered::default()));
+    let progress = gathered.clone();
+    register_data(&mut engine, inputs, &test.file, move || !progress.lock().has_begun);
     let (declaring_host, so_far, declared) = (host.clone(), gathered.clone(), Arc::new(test.clone()));
     register_declarations(&mut engine, move |context, declaration| {
         declare(&declaring_host, &so_far, &declared, row, context, declaration)
@@ -67,8 +71,7 @@ pub fn run_case(attempt: Attempt, tester: Tester, calls: MockCalls) -> CaseLog {
                 .unwrap_or_else(|| Failure::script("the file declared other tests this time than when it was listed")),
         );
     }
-    let tester = host.tester.lock().take();
-    tester.map(|(tester, _)| runtime.block_on(tester.finish())).unwrap_or_default()
+    host.finish()
 }
 
 /// A closure keeps the file's imports only while the top level is running, so the test runs from inside it.
@@ -89,8 +92,8 @@ fn declare(
     }
     state.declarations += 1;
     match declaration {
-        Declaration::BeforeEach(hook) => state.before.push(hook),
-        Declaration::AfterEach(hook) => state.after.push(hook),
+        Declaration::BeforeEach(hook) => state.before.push((hook, call_site(context, &test.file))),
+        Declaration::AfterEach(hook) => state.after.push((hook, call_site(context, &test.file))),
         Declaration::Test { options, body, .. } if state.declarations == test.place => {
             let captured = body.iter_curry().map(Dynamic::flatten_clone).collect();
             state.test = Some((body, row.and_then(|row| data_row(&options, row)), captured));
@@ -107,18 +110,18 @@ fn declare(
     for (variable, value) in body.iter_curry_mut().zip(captured).filter(|(variable, _)| variable.is_shared()) {
         variable.write_lock::<Dynamic>().into_iter().for_each(|mut cell| *cell = value.clone());
     }
-    let call = |closure: &FnPtr, group: Option<&str>, arguments: Vec<Dynamic>| {
+    let call = |closure: &FnPtr, site: &Site, group: Option<&str>, arguments: Vec<Dynamic>| {
         *host.groups.lock() = group.map(str::to_owned).into_iter().collect();
         let ended = closure.call_within_context::<Dynamic>(context, arguments);
-        ended.map(drop).map_err(|error| host.fail(failure_of(*error, &test.file).at(&test.site)))
+        ended.map(drop).map_err(|error| host.fail(failure_of_closure(*error, site)))
     };
     let _ = before
         .iter()
-        .try_for_each(|hook| call(hook, Some("before_each"), Vec::new()))
-        .and_then(|()| call(&body, None, row.into_iter().collect()));
-    for hook in after.iter().filter(|_| !host.is_cancelled()) {
+        .try_for_each(|(hook, site)| call(hook, site, Some("before_each"), Vec::new()))
+        .and_then(|()| call(&body, &test.site, None, row.into_iter().collect()));
+    for (hook, site) in after.iter().filter(|_| !host.is_cancelled()) {
         host.begin_clean_up();
-        let _ = call(hook, Some("after_each"), Vec::new());
+        let _ = call(hook, site, Some("after_each"), Vec::new());
     }
     // The rest of the file is for other cases.
     host.halted.store(true, Ordering::Relaxed);
@@ -131,6 +134,9 @@ fn register_steps(engine: &mut Engine, host: &Arc<Host>, file: &str) {
         let (host, file) = (host.clone(), file.clone());
         register(engine, name, move |context, arguments| {
             let site = call_site(context, &file);
+            if let Some(secret) = arguments.iter().find_map(stood_in_for) {
+                return Err(host.fail(not_set(&secret).at(&site)));
+            }
             let given: Parsed<Vec<_>> = arguments.iter().map(to_json).collect();
             let step = given.and_then(|given| parse_step(name, usage, &given, site.clone()));
             let step = step.map_err(|message| host.fail(Failure::script(message).at(&site)))?;
@@ -145,12 +151,8 @@ fn register_steps(engine: &mut Engine, host: &Arc<Host>, file: &str) {
         ended
     });
 
-    let printing = host.clone();
-    let print = move |text: &str| {
-        printing.tester.try_lock().as_deref_mut().into_iter().flatten().for_each(|(tester, _)| tester.print(text))
-    };
-    let debug = print.clone();
-    engine.on_print(print).on_debug(move |text, _, _| debug(text));
+    let (printing, debugging) = (host.clone(), host.clone());
+    engine.on_print(move |text| printing.print(text)).on_debug(move |text, _, _| debugging.print(text));
 
     let host = host.clone();
     engine.on_progress(move |operations| {
