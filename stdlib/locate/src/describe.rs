@@ -1,8 +1,9 @@
 //! Elements in words, for messages.
 
-use truetap_driver::{Element, ElementId, LabelSource, Role, Screen, State};
+use truetap_driver::{Element, ElementId, Label, LabelSource, Role, Screen};
 use truetap_types::Target;
 
+use crate::icons::MOST_PARTS;
 use crate::scene::Scene;
 use crate::text::fold;
 
@@ -15,18 +16,29 @@ fn quoted(text: &str) -> String {
 }
 
 fn name_of(screen: &Screen, element: &Element) -> Option<String> {
-    let label = || {
-        screen
-            .subtree(element.id)
-            .take(4)
-            .flat_map(|it| &it.labels)
-            .find(|it| it.source != LabelSource::Unseen)
-            .map(|it| it.text.clone())
+    let label_of = |it: &Element| {
+        let is_hidden = |label: &&Label| label.source == LabelSource::Unseen;
+        it.labels.iter().min_by_key(is_hidden).map(|label| label.text.clone())
     };
-    let text = || Some(screen.text_in(element.id)).filter(|text| !text.is_empty());
-    let is_named_first =
-        element.role.is_field() || matches!(element.role, Role::Dialog | Role::Frame | Role::Form | Role::Group);
-    if is_named_first { label().or_else(text) } else { text().or_else(label) }
+    let text_of = |it: &Element| Some(screen.text_in(it.id)).filter(|text| !text.is_empty());
+    let heading = || screen.subtree(element.id).find(|at| at.role == Role::Heading).and_then(text_of);
+    match element.role {
+        Role::Dialog | Role::Frame | Role::Form | Role::Group => {
+            label_of(element).or_else(heading).or_else(|| text_of(element))
+        }
+        role if role.is_field() => label_of(element).or_else(|| text_of(element)),
+        _ => text_of(element).or_else(|| screen.subtree(element.id).take(MOST_PARTS).find_map(label_of)),
+    }
+}
+
+/// `<input#city>` or `<svg.icon-trash>`: the element, or the first part of it that has an id or a class.
+fn markup_of(screen: &Screen, element: &Element) -> String {
+    let tag = |part: &Element| {
+        let id = part.native_id.as_ref().map(|id| format!("#{id}"));
+        let class = || part.classes.split_whitespace().next().map(|class| format!(".{class}"));
+        Some(format!("<{}{}>", part.kind, id.or_else(class)?))
+    };
+    screen.subtree(element.id).take(MOST_PARTS).find_map(tag).unwrap_or_else(|| format!("<{}>", element.kind))
 }
 
 /// `button "Add to cart"`.
@@ -34,13 +46,8 @@ pub fn describe(screen: &Screen, id: ElementId) -> String {
     let Some(element) = screen.get(id) else { return "an element that has gone".to_owned() };
     match name_of(screen, element) {
         Some(name) => format!("{} {}", element.role.noun(), quoted(&name)),
-        None => {
-            let id = element.native_id.as_ref().map(|id| format!("#{id}"));
-            let class =
-                element.classes.split(' ').next().filter(|class| !class.is_empty()).map(|class| format!(".{class}"));
-            let noun = if element.role == Role::Generic { String::new() } else { format!("{} ", element.role.noun()) };
-            format!("{noun}<{}{}>", element.kind, id.or(class).unwrap_or_default())
-        }
+        None if element.role == Role::Generic => markup_of(screen, element),
+        None => format!("{} {}", element.role.noun(), markup_of(screen, element)),
     }
 }
 
@@ -68,10 +75,9 @@ impl Scene<'_> {
             Target::Words(words) => fold(words),
             Target::Query(query) => fold(query.text.as_deref().unwrap_or_default()),
         };
-        let named = self.elements.iter().filter(|it| self.is_present(it) && self.text(it.id).is_some());
-        let named = named.filter(|it| {
-            it.role.is_control() || it.is(State::CLICKABLE) || it.has_own_text() && self.control_around(it).is_none()
-        });
+        let is_nameable = |it: &Element| it.invites_tap() || (it.has_own_text() && self.control_around(it).is_none());
+        let named =
+            self.elements.iter().filter(|it| self.is_present(it) && self.text(it.id).is_some() && is_nameable(it));
         let mut scored: Vec<(f64, String)> = Vec::new();
         for element in named.take(MOST_COMPARED).filter(|_| !words.is_empty()) {
             let Some(name) = name_of(self.screen, element).map(|name| fold(&name)) else { continue };

@@ -1,6 +1,7 @@
 //! How well a label answers to the words asked for.
 
-use crate::text::{bare, fold, places};
+use crate::icons::icons_meaning;
+use crate::text::{bare, fold, is_among, places};
 
 /// Better fits are greater.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,10 +49,14 @@ const SYNONYMS: [&str; 20] = [
     "ログイン|サインイン",
 ];
 const NEUTRAL_BEFORE: &str =
-    "the a an your my enter type select choose pick view see open go proceed continue to please";
+    "the a an your my enter type select choose pick view see open go proceed continue to please toggle main";
 const NEUTRAL_AFTER: &str =
     "now here today please page address number securely changes dialog modal window panel banner item items step slide";
-const CJK_NEUTRAL: [&str; 8] = ["する", "を入力", "请输入", "请选择", "立即", "今すぐ", "へ進む", "を入力してください"];
+const CJK_NEUTRAL: &str =
+    "する を入力 请输入 请选择 立即 今すぐ へ進む を入力してください を選択 を選択してください お ご";
+/// A field's label may go on with one of these, and still ask for the same thing.
+const FIELD_SEQUELS: [&str; 5] = ["to ", "for ", "about ", "in ", "line 1"];
+const NEGATIONS: &str = "not no don't never without";
 /// With one of these in it, a longer label does more, or less, than the words say.
 const CHANGERS: &str = "and & then also or not no don't never without all every everything other others another as \
                         confirm confirmation again repeat new old hint later undo cancel";
@@ -60,17 +65,20 @@ const BREAKS: [&str; 9] = [":", ",", ";", "|", "·", "•", "- ", "(", ". "];
 /// Words that are being looked for.
 #[derive(Debug, Clone)]
 pub(crate) struct Wanted {
-    folded: String,
+    pub folded: String,
+    /// Without trailing marks.
     pub key: String,
-    synonyms: &'static str,
+    synonyms: Vec<&'static str>,
+    /// The names of the icons that mean it.
+    pub icons: Vec<&'static str>,
 }
 
-fn is_among(word: &str, list: &str) -> bool {
-    list.split_whitespace().any(|listed| listed == word)
+fn has_word_of(text: &str, list: &str) -> bool {
+    text.split(|it: char| !it.is_alphanumeric() && !"'&".contains(it)).any(|word| is_among(word, list))
 }
 
 pub(crate) fn changes_meaning(rest: &str) -> bool {
-    rest.split(|it: char| !it.is_alphanumeric() && !"'&".contains(it)).any(|word| is_among(word, CHANGERS))
+    has_word_of(rest, CHANGERS)
 }
 
 /// Numbers, prices and codes, with no word among them.
@@ -86,14 +94,21 @@ impl Wanted {
     pub fn new(words: &str) -> Wanted {
         let folded = fold(words);
         let key = bare(&folded).to_owned();
-        let synonyms =
-            SYNONYMS.iter().find(|group| group.split('|').any(|word| word == key)).copied().unwrap_or_default();
-        Wanted { folded, key, synonyms }
+        let group = SYNONYMS.iter().find(|group| group.split('|').any(|word| word == key));
+        let synonyms = group.map(|group| group.split('|').collect()).unwrap_or_default();
+        let wanted = Wanted { folded, key, synonyms, icons: Vec::new() };
+        Wanted { icons: icons_meaning(&wanted), ..wanted }
     }
 
     /// Whether a folded name is the words, or a sure synonym of them.
     pub fn is(&self, name: &str) -> bool {
-        name == self.key || (!name.is_empty() && self.synonyms.split('|').any(|word| word == name))
+        name == self.key || self.synonyms.contains(&name)
+    }
+
+    /// A quick test that rules out most of a page: whether folded text has the first of the words, or of a synonym.
+    pub fn may_be_in(&self, folded: &str) -> bool {
+        let has_first_word = |words: &str| folded.contains(words.split_once(' ').map_or(words, |(first, _)| first));
+        has_first_word(&self.key) || self.synonyms.iter().any(|synonym| has_first_word(synonym))
     }
 
     /// An order number or an address picks out one thing wherever it stands.
@@ -109,60 +124,60 @@ impl Wanted {
     pub fn fit(&self, folded: &str, of_field: bool) -> Option<Fit> {
         let label = bare(folded);
         if label == self.key {
-            return Some(if folded == self.folded && folded != label && folded.ends_with([')', ']']) {
-                Fit::Verbatim
-            } else {
-                Fit::Exact
-            });
+            let spells_count = folded == self.folded && folded != label && folded.ends_with([')', ']']);
+            return Some(if spells_count { Fit::Verbatim } else { Fit::Exact });
         }
         if self.is(label) {
             return Some(Fit::Synonym);
         }
-        let undecorated = label.trim_matches(|it: char| !it.is_alphanumeric());
-        if self.is(undecorated)
-            && undecorated.starts_with(char::is_alphabetic)
-            && !undecorated.ends_with(char::is_numeric)
+        if self.is_but_for_glyphs(label) {
+            return Some(Fit::Decorated);
+        }
+        let (before, after) = self.rest_of(label).filter(|_| self.key.contains(char::is_alphanumeric))?;
+        let ends_in_price = after.starts_with(' ') && is_price(after) && !self.key.ends_with(char::is_numeric);
+        if ends_in_price && !before.contains(char::is_alphanumeric) {
+            return Some(Fit::Decorated);
+        }
+        // `I accept the terms of sale` is the checkbox for the terms.
+        let is_consent = of_field && label.starts_with("i ") && !has_word_of(label, NEGATIONS);
+        let means_the_same = may_precede(before) && self.may_follow(after, of_field && before.is_empty());
+        Some(if means_the_same || is_consent { Fit::Part } else { Fit::Mention })
+    }
+
+    /// `← Back` is `Back`, but `C++` is not `C`, nor `-5` `5`.
+    fn is_but_for_glyphs(&self, label: &str) -> bool {
+        let words = label.trim_matches(|it: char| !it.is_alphanumeric());
+        self.is(words)
+            && words.starts_with(char::is_alphabetic)
+            && !words.ends_with(char::is_numeric)
             && !label.ends_with(['+', '#', '-'])
-        {
-            return Some(Fit::Decorated);
-        }
-        let (before, after) = self.rest_of(label)?;
-        if !self.key.contains(char::is_alphanumeric) {
-            return None;
-        }
-        if !before.contains(char::is_alphanumeric)
-            && after.starts_with(' ')
-            && is_price(after)
-            && !self.key.ends_with(char::is_numeric)
-        {
-            return Some(Fit::Decorated);
-        }
-        let is_part =
-            !changes_meaning(before) && self.may_follow(after, of_field && before.is_empty()) && may_precede(before);
-        Some(if is_part { Fit::Part } else { Fit::Mention })
     }
 
     fn may_follow(&self, after: &str, starts_field_label: bool) -> bool {
         let rest = after.trim_start();
-        let neutral =
-            rest.trim_end_matches(['!', '.', '?']).split_whitespace().all(|word| is_among(word, NEUTRAL_AFTER));
-        if neutral || CJK_NEUTRAL.contains(&rest) || (starts_field_label && rest.starts_with("or ")) {
+        let mut words = rest.trim_end_matches(['!', '.', '?']).split_whitespace();
+        let is_neutral = words.all(|word| is_among(word, NEUTRAL_AFTER) || is_among(word, CJK_NEUTRAL));
+        if is_neutral || (starts_field_label && (rest.starts_with("or ") || rest == "name")) {
             return true;
         }
-        // Joined on, as in `Model-X` or `C++`, it makes another name.
-        let joined = !after.starts_with([' ', ':', ',', ';', '(', '.']);
-        let open_ended =
-            starts_field_label || self.key == "search" || (self.key == "continue" && rest.starts_with("to "));
-        let a_value = is_figure(rest) && !self.key.ends_with(char::is_numeric);
-        !joined && !changes_meaning(rest) && (open_ended || a_value || BREAKS.iter().any(|mark| rest.starts_with(mark)))
+        // Joined on, as in `Model-X`, it makes another name.
+        let is_joined = !after.starts_with([' ', ':', ',', ';', '(', '.']);
+        let is_value = is_figure(rest) && !self.key.ends_with(char::is_numeric);
+        let is_aside = BREAKS.iter().any(|mark| rest.starts_with(mark));
+        // `Remember me on this device` is `Remember me`, but `Name on card` is not `Name`.
+        let is_sequel = starts_field_label
+            && (FIELD_SEQUELS.iter().any(|it| rest.starts_with(it))
+                || (self.key.contains(' ') && rest.starts_with("on ")));
+        let is_open_ended = self.key == "search" || (self.key == "continue" && rest.starts_with("to "));
+        !is_joined && !changes_meaning(rest) && (is_value || is_aside || is_sequel || is_open_ended)
     }
 }
 
 fn may_precede(before: &str) -> bool {
-    let neutral =
-        before.split_whitespace().all(|word| is_among(word, NEUTRAL_BEFORE) || !word.contains(char::is_alphanumeric));
-    let broken_off = before.ends_with(' ') && BREAKS.iter().any(|mark| before.trim_end().ends_with(mark.trim_end()));
-    (neutral && (before.is_empty() || before.ends_with(' '))) || broken_off || CJK_NEUTRAL.contains(&before)
+    let is_neutral = |word: &str| is_among(word, NEUTRAL_BEFORE) || !word.contains(char::is_alphanumeric);
+    let is_broken_off = BREAKS.iter().any(|mark| before.trim_end().ends_with(mark.trim_end()));
+    let leads_in = before.ends_with(' ') && (before.split_whitespace().all(is_neutral) || is_broken_off);
+    before.is_empty() || is_among(before, CJK_NEUTRAL) || (leads_in && !changes_meaning(before))
 }
 
 /// The indices of the options that answer best to the words. More than one is a tie.

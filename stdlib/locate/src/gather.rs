@@ -1,36 +1,59 @@
 //! Collecting what answers to one reading of a target.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use truetap_driver::{Element, ElementId, Selector, State};
+use truetap_types::Relation;
 
 use crate::fit::{Fit, Wanted};
 use crate::phrase::Reading;
-use crate::purpose::Purpose;
-use crate::roles::Noun;
+use crate::purpose::{Purpose, Suit};
+use crate::roles::{Likeness, Noun};
 use crate::scene::{Need, Scene};
+use crate::search::Search;
+use crate::text::fold;
+
+/// An element, and how well it answers to a label.
+pub(crate) type Match<'a> = (&'a Element, Fit);
 
 #[derive(Clone, Copy)]
 pub(crate) struct Candidate<'a> {
     pub element: &'a Element,
     pub fit: Fit,
-    /// How well it suits the purpose, then the noun.
-    pub suit: (u8, u8),
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Search {
-    pub purpose: Purpose,
-    /// The worst fit that will do.
-    pub floor: Fit,
-    pub depth: u8,
+    pub suit: Suit,
+    pub likeness: Likeness,
 }
 
 impl<'a> Scene<'a> {
+    pub(crate) fn gather(
+        &self,
+        reading: &Reading,
+        wanted: Option<&Wanted>,
+        search: Search,
+    ) -> Result<Vec<Candidate<'a>>, Need> {
+        let pool = self.pool(reading)?;
+        let Some(wanted) = wanted else { return Ok(self.gather_unnamed(&pool, reading, search.purpose)) };
+        let mut matches = self.matches_for(reading, wanted, search)?;
+        if pool.len() < self.elements.len() {
+            matches = self.lift_into(&pool, matches);
+        }
+        matches.retain(|(element, _)| search.depth > 0 || self.is_in_scope(element));
+        let candidates = matches.into_iter().filter_map(|(element, fit)| {
+            let (element, likeness) = match reading.noun {
+                Some(noun) => self.as_noun(element, noun)?,
+                None => (element, Likeness::Same),
+            };
+            let (element, suit) = self.suit(element, search.purpose)?;
+            Some(Candidate { element, fit, suit, likeness })
+        });
+        Ok(self.merge(candidates.collect()))
+    }
+
+    /// The elements that a reading's selectors, id and focus allow.
     fn pool(&self, reading: &Reading) -> Result<Vec<&'a Element>, Need> {
         let query = &reading.query;
         let mut pool = self.elements.clone();
-        for selector in query.css.clone().map(Selector::Css).into_iter().chain(query.xpath.clone().map(Selector::XPath))
-        {
+        let selectors = [query.css.clone().map(Selector::Css), query.xpath.clone().map(Selector::XPath)];
+        for selector in selectors.into_iter().flatten() {
             let selection = self.selection(selector)?;
             pool.retain(|element| selection.contains(&element.id));
         }
@@ -42,113 +65,59 @@ impl<'a> Scene<'a> {
         Ok(pool)
     }
 
-    pub(crate) fn gather(
-        &self,
-        reading: &Reading,
-        wanted: Option<&Wanted>,
-        search: Search,
-    ) -> Result<Vec<Candidate<'a>>, Need> {
-        let pool = self.pool(reading)?;
-        let mut matches: Vec<(&Element, Fit)> = Vec::new();
-        if let Some(wanted) = wanted {
-            let present = self.elements.iter().filter(|element| self.is_present(element));
-            let fits = present.filter_map(|element| {
-                Some((*element, self.fit_of(element, wanted, reading.noun == Some(Noun::Icon))?))
-            });
-            matches.extend(fits.filter(|(_, fit)| *fit >= search.floor));
-            if search.purpose.wants_field() || reading.noun.is_some_and(Noun::is_field) {
-                let is_caption =
-                    |(element, fit): &&(&Element, Fit)| fit.is_whole() && self.control_around(element).is_none();
-                let captions: Vec<&Element> = matches.iter().filter(is_caption).map(|(element, _)| *element).collect();
-                // Text that merely holds a field is its caption only if it lies as one.
-                matches.retain(|(element, _)| {
-                    search.purpose != Purpose::Fill && search.purpose != Purpose::Tick
-                        || !element.labels.is_empty()
-                        || self.control_around(element).is_some()
-                });
-                matches.extend(self.fields_beside(wanted, &captions)?.into_iter().map(|field| (field, Fit::Implied)));
-            }
-            if pool.len() < self.elements.len() {
-                let pool: FxHashSet<ElementId> = pool.iter().map(|element| element.id).collect();
-                let in_pool = |element: &Element| {
-                    let field = self.control_around(element).and_then(|control| self.screen.get(control.captions?));
-                    self.screen.lineage(element.id).chain(field).find(|at| pool.contains(&at.id))
-                };
-                matches = matches.into_iter().filter_map(|(element, fit)| Some((in_pool(element)?, fit))).collect();
-            }
-        } else {
-            matches
-                .extend(pool.iter().filter(|element| self.is_present(element)).map(|element| (*element, Fit::Exact)));
-            // An empty box can still be read, and a hidden file field given a file.
-            let selects = reading.noun.is_none() && !reading.focused;
-            if matches.is_empty()
-                && selects
-                && matches!(search.purpose, Purpose::Read | Purpose::Region | Purpose::Upload)
-            {
-                matches.extend(pool.iter().map(|element| (*element, Fit::Exact)));
-            }
-        }
-        let candidates = matches.into_iter().filter_map(|(element, fit)| {
-            let (element, likeness) = match reading.noun {
-                Some(noun) if wanted.is_some() => self.as_noun(element, noun)?,
-                Some(noun) => Some((element, self.likeness(element, noun))).filter(|(_, likeness)| *likeness > 0)?,
-                None => (element, 0),
-            };
-            let (used, suit) = self.suit(element, search.purpose)?;
-            // A selector's matches are all equally meant, and are read as they are.
-            let as_selected = wanted.is_none() && !search.purpose.wants_field();
-            Some(if as_selected {
-                Candidate { element, fit, suit: (0, likeness) }
-            } else {
-                Candidate { element: used, fit, suit: (suit, likeness) }
-            })
+    fn gather_unnamed(&self, pool: &[&'a Element], reading: &Reading, purpose: Purpose) -> Vec<Candidate<'a>> {
+        // An empty box can still be read, and a hidden file field given a file.
+        let may_be_unseen = reading.noun.is_none()
+            && !reading.focused
+            && matches!(purpose, Purpose::Read | Purpose::Region | Purpose::Upload)
+            && !pool.iter().any(|element| self.is_present(element));
+        let candidates = pool.iter().filter(|it| may_be_unseen || self.is_present(it)).filter_map(|&element| {
+            let likeness = reading.noun.map_or(Some(Likeness::Same), |noun| self.likeness(element, noun))?;
+            // A selector's matches are all equally meant, and are used as they are unless a field is needed.
+            let (element, suit) =
+                if purpose.wants_field() { self.suit(element, purpose)? } else { (element, Suit::Poor) };
+            Some(Candidate { element, fit: Fit::Exact, suit, likeness })
         });
-        let mut candidates: Vec<Candidate> = candidates.collect();
-        if wanted.is_none() {
-            let mut seen = FxHashSet::default();
-            candidates.retain(|candidate| seen.insert(candidate.element.id));
-        }
-        Ok(candidates)
+        let mut seen = FxHashSet::default();
+        candidates.filter(|candidate| seen.insert(candidate.element.id)).collect()
     }
 
-    /// An element and its wrapper, the parts of one control, and a label and its field are each one match.
-    pub(crate) fn merge_wrappers(&self, candidates: Vec<Candidate<'a>>) -> Vec<Candidate<'a>> {
-        let mut merged: Vec<Candidate> = Vec::new();
-        let mut places: FxHashMap<ElementId, usize> = FxHashMap::default();
-        for candidate in candidates {
-            let control = self.control_around(candidate.element);
-            let field =
-                control.and_then(|control| self.screen.get(control.captions?)).filter(|field| self.is_present(field));
-            // In a card that is one big link, the words themselves are the safest place to touch.
-            let is_compact = |control: &&Element| self.screen.lines_in(control.id).len() <= 1;
-            let element = field.or(control.filter(is_compact)).unwrap_or(candidate.element);
-            let candidate = Candidate { element, ..candidate };
-            match places.get(&field.or(control).unwrap_or(element).id) {
-                Some(&place) if (candidate.fit, candidate.suit) > (merged[place].fit, merged[place].suit) => {
-                    merged[place] = candidate
-                }
-                Some(_) => {}
-                None => {
-                    places.insert(field.or(control).unwrap_or(element).id, merged.len());
-                    merged.push(candidate);
-                }
+    /// What bears the label, and what only takes it from elsewhere: from a caption, a column, or its own contents.
+    fn matches_for(&self, reading: &Reading, wanted: &Wanted, search: Search) -> Result<Vec<Match<'a>>, Need> {
+        let mut matches = self.labelled(wanted, reading.noun == Some(Noun::Icon));
+        matches.retain(|(_, fit)| *fit >= search.floor);
+        let captions = matches.iter().filter(|(element, fit)| fit.is_whole() && self.is_loose_text(element));
+        let captions: Vec<&Element> = captions.map(|(element, _)| *element).collect();
+        let is_in_row = reading.query.relations.iter().any(|(relation, _)| *relation == Relation::Row);
+
+        let mut implied = Vec::new();
+        if search.purpose.wants_field() || reading.noun.is_some_and(Noun::is_field) {
+            implied = self.fields_beside(wanted, &captions, search.purpose)?;
+            if matches!(search.purpose, Purpose::Fill | Purpose::Tick) {
+                // Text that merely holds a field is its caption only if it lies as one.
+                matches.retain(|(element, _)| !element.labels.is_empty() || self.control_around(element).is_some());
             }
+        } else if search.purpose == Purpose::Read && is_in_row {
+            implied.extend(captions.iter().flat_map(|heading| self.cells_under(heading)));
+        } else if search.purpose == Purpose::Anchor {
+            implied.extend(self.elements.iter().filter(|field| self.holds_value(field, wanted)));
         }
-        let standing = |it: &Candidate| (it.fit.is_whole(), it.suit);
-        let mut dropped = FxHashSet::default();
-        for inner in &merged {
-            for outer in self
-                .screen
-                .lineage(inner.element.id)
-                .skip(1)
-                .filter_map(|at| places.get(&at.id).map(|place| &merged[*place]))
-            {
-                if outer.element.id != inner.element.id {
-                    dropped.insert(if standing(outer) > standing(inner) { inner.element.id } else { outer.element.id });
-                }
-            }
-        }
-        merged.retain(|candidate| !dropped.contains(&candidate.element.id));
-        merged
+        matches.extend(implied.into_iter().map(|element| (element, Fit::Implied)));
+        Ok(matches)
+    }
+
+    fn holds_value(&self, field: &Element, wanted: &Wanted) -> bool {
+        let value = field.value.as_deref().filter(|_| field.is_seen() && !field.is(State::PASSWORD));
+        value.is_some_and(|value| fold(value) == wanted.key)
+    }
+
+    /// Each match becomes the element of the pool that it is in, or is the label of.
+    fn lift_into(&self, pool: &[&Element], matches: Vec<Match<'a>>) -> Vec<Match<'a>> {
+        let pool: FxHashSet<ElementId> = pool.iter().map(|element| element.id).collect();
+        let lifted = matches.into_iter().filter_map(|(element, fit)| {
+            let mut around = self.screen.lineage(element.id).chain(self.field_captioned_by(element));
+            Some((around.find(|at| pool.contains(&at.id))?, fit))
+        });
+        lifted.collect()
     }
 }

@@ -4,9 +4,10 @@ use truetap_driver::Element;
 
 use crate::fit::Wanted;
 use crate::scene::Scene;
+use crate::text::is_among;
 
 /// The words that a person would use, then other names and glyphs of the icon.
-const MEANINGS: [(&str, &str); 27] = [
+const MEANINGS: [(&str, &str); 32] = [
     ("close|dismiss", "closebtn"),
     ("delete|remove|trash", "destroy|bin|trash can|trash alt|del|🗑"),
     ("edit|pencil", "pen|pen to square|pencil square|✎|✏|🖉"),
@@ -14,7 +15,7 @@ const MEANINGS: [(&str, &str); 27] = [
     ("search", "magnifier|magnifying glass|loupe|🔍|🔎"),
     ("menu|hamburger", "bars|burger|navicon|☰|≡"),
     ("more", "ellipsis|kebab|dots|three dots|more vert|more horiz|ellipsis v|ellipsis vertical|⋮|⋯|…|..."),
-    ("settings|gear", "cog|⚙"),
+    ("settings|gear", "cog|setting|⚙"),
     ("add|plus|increase", "increment|+|➕"),
     ("minus|decrease", "decrement|-|−|➖"),
     ("back|previous", "arrow left|arrow back|chevron left|angle left|←|‹|❮|◀|<"),
@@ -31,15 +32,74 @@ const MEANINGS: [(&str, &str); 27] = [
     ("share", "share alt"),
     ("download", "⬇|⤓"),
     ("filter", "funnel"),
+    ("print", "printer|🖨"),
+    ("upload", "cloud upload|upload file"),
+    ("send", "paper plane"),
+    ("save", "floppy|floppy disk|💾"),
+    ("view|eye", "visibility|👁"),
     ("play", "▶|►"),
     ("pause", "⏸"),
     ("confirm|done", "check|checkmark|✓|✔"),
 ];
 const CROSSES: [&str; 12] = ["×", "✖", "✕", "✗", "✘", "❌", "╳", "x", "times", "xmark", "cross", "x mark"];
 /// Parts of names that say nothing of the picture.
-const NOISE: &str = "fa fas far icon icons ico ic i btn button svg img solid regular outline outlined filled fill o bi mdi \
-                     lucide feather glyphicon anticon el ion pi ti js link nav navbar header site top toggle trigger action \
-                     sm lg small large white black dark light input field box";
+const NOISE: [&str; 50] = [
+    "fa",
+    "fas",
+    "far",
+    "icon",
+    "icons",
+    "ico",
+    "ic",
+    "i",
+    "btn",
+    "button",
+    "svg",
+    "img",
+    "solid",
+    "regular",
+    "outline",
+    "outlined",
+    "filled",
+    "fill",
+    "o",
+    "bi",
+    "mdi",
+    "lucide",
+    "feather",
+    "glyphicon",
+    "anticon",
+    "el",
+    "ion",
+    "pi",
+    "ti",
+    "js",
+    "link",
+    "nav",
+    "navbar",
+    "header",
+    "site",
+    "top",
+    "toggle",
+    "trigger",
+    "action",
+    "sm",
+    "lg",
+    "small",
+    "large",
+    "white",
+    "black",
+    "dark",
+    "light",
+    "input",
+    "field",
+    "box",
+];
+/// Classes that tell of a control's state or style. Alone, they are not its meaning.
+const STYLES: &str = "active disabled selected checked open show hidden primary secondary success danger warning \
+                      default left right center block text group item circle round rounded medium";
+/// An icon is made of no more elements than this.
+pub(crate) const MOST_PARTS: usize = 8;
 
 /// `fa-shopping-cart` and `ShoppingCartIcon` both give `shopping cart`.
 fn plain_name(name: &str) -> String {
@@ -56,33 +116,36 @@ fn plain_name(name: &str) -> String {
         spaced.extend(character.to_lowercase().filter(|it| it.is_alphabetic()));
         after_small = character.is_lowercase();
     }
-    spaced
-        .split_whitespace()
-        .filter(|word| !NOISE.split_whitespace().any(|noise| noise == *word))
-        .collect::<Vec<_>>()
-        .join(" ")
+    spaced.split_whitespace().filter(|word| !NOISE.contains(word)).collect::<Vec<_>>().join(" ")
+}
+
+fn names_of(meaning: &(&'static str, &'static str)) -> impl Iterator<Item = &'static str> + use<> {
+    meaning.0.split('|').chain(meaning.1.split('|'))
+}
+
+/// The names and glyphs of the icons that mean some words.
+pub(crate) fn icons_meaning(wanted: &Wanted) -> Vec<&'static str> {
+    MEANINGS.iter().filter(|(words, _)| words.split('|').any(|word| wanted.is(word))).flat_map(names_of).collect()
 }
 
 impl Scene<'_> {
     pub(crate) fn icon_means(&self, element: &Element, wanted: &Wanted) -> bool {
-        let hints = self.screen.subtree(element.id).take(8).flat_map(|part| {
+        let hints = self.screen.subtree(element.id).take(MOST_PARTS).flat_map(|part| {
             let ids = [&part.test_id, &part.native_id].into_iter().flatten().map(String::as_str);
             part.classes.split(' ').chain(part.icon.split(' ')).chain(ids)
         });
         let shown = self.text(element.id).unwrap_or_default().split(' ');
-        let names: Vec<String> = hints.chain(shown).map(plain_name).filter(|name| !name.is_empty()).collect();
-        let is_named = |list: &str| list.split('|').any(|alias| names.iter().any(|name| name == alias));
-        let mut meanings: Vec<&str> =
-            MEANINGS.iter().filter(|(words, others)| is_named(words) || is_named(others)).map(|it| it.0).collect();
-        // A cross closes, or in a row removes, unless the markup says which.
-        if meanings.is_empty() && names.iter().any(|name| CROSSES.contains(&name.as_str())) {
-            meanings.push("close|dismiss|x|cross");
-            meanings.extend(self.row_around(element.id).map(|_| "delete|remove"));
-        }
-        meanings
+        let names: Vec<String> = hints.chain(shown).filter(|hint| !hint.is_empty()).map(plain_name).collect();
+        let is_named = |name: &str| names.iter().any(|known| known == name);
+        if names
             .iter()
-            .flat_map(|words| words.split('|'))
-            .chain(names.iter().map(String::as_str))
-            .any(|word| wanted.is(word))
+            .any(|name| wanted.icons.contains(&name.as_str()) || (wanted.is(name) && !is_among(name, STYLES)))
+        {
+            return true;
+        }
+        // A cross closes, or in a row removes, unless the markup says which.
+        let may_be_cross = is_among(&wanted.key, "close dismiss x cross")
+            || (is_among(&wanted.key, "delete remove") && self.row_around(element.id).is_some());
+        may_be_cross && CROSSES.into_iter().any(is_named) && !MEANINGS.iter().flat_map(names_of).any(is_named)
     }
 }

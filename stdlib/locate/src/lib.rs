@@ -1,10 +1,16 @@
 //! From a target and a screen to the elements that it names, or to a refusal.
+//!
+//! `phrase` gives the readings of a target. For each, `search` has `gather` collect what answers to it, `merge` join
+//! what is one thing, `relations` narrow by anchors, and `rank` keep the best.
 
 mod describe;
 mod fit;
 mod gather;
 mod icons;
+mod kinship;
 mod labels;
+mod latent;
+mod merge;
 mod order;
 mod phrase;
 mod purpose;
@@ -14,6 +20,8 @@ mod roles;
 mod rows;
 mod scene;
 mod search;
+mod sections;
+mod tables;
 mod text;
 mod unlabelled;
 

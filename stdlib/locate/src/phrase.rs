@@ -1,7 +1,10 @@
 //! The grammar of targets in words: `[the] [second] label [button] [in the row with anchor]`.
 
+use std::ops::Range;
+
 use truetap_types::{Query, Relation, Target};
 
+use crate::purpose::Purpose;
 use crate::roles::{Noun, nouns, role_named};
 use crate::text::fold;
 
@@ -22,11 +25,11 @@ const ORDINALS: [&str; 12] = [
 /// A longer link comes before any that it begins or ends with.
 const LINKS: [(&str, Relation); 8] = [
     (
-        "in the row with|in the row of|in the row for|in the row containing|in the card with|in the card for|in the item with|\
-      on the row with|on the card with|in the line with|in the same row as|in row",
+        "in the row with|in the row of|in the row for|in the row containing|in the card with|in the card for|\
+         in the item with|on the row with|on the card with|in the line with|in the same row as|in row",
         Relation::Row,
     ),
-    ("next to|beside|near|by", Relation::Near),
+    ("next to|beside|near", Relation::Near),
     ("to the left of|left of", Relation::LeftOf),
     ("to the right of|right of", Relation::RightOf),
     ("above|over", Relation::Above),
@@ -35,6 +38,8 @@ const LINKS: [(&str, Relation); 8] = [
     ("for|of", Relation::Row),
 ];
 const MOST_SPLITS: usize = 6;
+/// What may stand between a noun and its label: `the button called Pay`.
+const NAMERS: [&str; 5] = ["with ", "called ", "named ", "labelled ", "labeled "];
 
 impl Reading {
     pub fn of_label(label: &str) -> Reading {
@@ -58,69 +63,102 @@ fn unquoted(label: &str) -> &str {
     ['"', '\''].iter().find_map(|quote| label.strip_prefix(*quote)?.strip_suffix(*quote)).unwrap_or(label)
 }
 
-/// The readings of a phrase with no relation in it, most literal first.
-fn simple_readings(phrase: &str) -> Vec<Reading> {
-    let phrase = ["the ", "a ", "an "].iter().find_map(|article| phrase.strip_prefix(article)).unwrap_or(phrase);
-    let mut heads = vec![(phrase, None)];
-    heads.extend(phrase.split_once(' ').and_then(|(first, rest)| Some((rest, Some(ordinal(first)?)))));
-    let (mut labelled, mut unlabelled) = (Vec::new(), Vec::new());
-    for (head, nth) in heads {
-        let reading = |label: Option<&str>, noun, focused| {
-            let mut reading =
-                Reading { label: label.map(|label| unquoted(label).to_owned()), noun, focused, ..Reading::default() };
-            reading.query.nth = nth;
-            reading
-        };
-        labelled.push(reading(Some(head), None, false));
-        for (name, noun) in nouns() {
-            let before = head.strip_suffix(name).and_then(|rest| rest.strip_suffix(' '));
-            let after = head.strip_prefix(name).and_then(|rest| {
-                [" with ", " called ", " named ", " labelled ", " labeled "].iter().find_map(|it| rest.strip_prefix(it))
-            });
-            match before
-                .or(after)
-                .or_else(|| head.strip_prefix(name)?.strip_prefix(' ').filter(|rest| unquoted(rest) != *rest))
-            {
-                Some("focused" | "active" | "current") if noun.is_field() => {
-                    unlabelled.push(reading(None, Some(noun), true))
-                }
-                Some("focused") => unlabelled.push(reading(None, Some(noun), true)),
-                Some(label) => labelled.push(reading(Some(label), Some(noun), false)),
-                None if head == name && noun != Noun::Plain => unlabelled.push(reading(None, Some(noun), false)),
-                None => {}
-            }
-        }
-        unlabelled.extend((head == "focused element").then(|| reading(None, None, true)));
-    }
-    labelled.into_iter().chain(unlabelled).collect()
+/// The label beside a noun: `pay` in `pay button`, `button called pay` and `button "pay"`.
+fn label_beside<'a>(phrase: &'a str, noun: &str) -> Option<&'a str> {
+    let before = phrase.strip_suffix(noun).and_then(|rest| rest.strip_suffix(' '));
+    before.or_else(|| {
+        let after = phrase.strip_prefix(noun)?.strip_prefix(' ')?;
+        let quoted = Some(after).filter(|after| unquoted(after) != *after);
+        NAMERS.iter().find_map(|namer| after.strip_prefix(namer)).or(quoted)
+    })
 }
 
-/// Every reading of a phrase but the phrase as one label.
-pub(crate) fn parsed_readings(words: &str) -> Vec<Reading> {
-    let phrase = words.split_whitespace().map(fold).collect::<Vec<_>>().join(" ");
-    let mut readings = simple_readings(&phrase);
-    readings.retain(|reading| *reading != Reading::of_label(&phrase));
-    // A bare noun is too likely a label that has gone missing: `Select`, `Menu`, `Title`.
-    if !phrase.contains(' ') {
-        readings.clear();
+/// The readings of `label`, `label noun` or `noun`, most literal first.
+fn head_readings(head: &str) -> Vec<Reading> {
+    let mut readings = vec![Reading::of_label(unquoted(head))];
+    for (name, noun) in nouns() {
+        let of_noun = Reading { noun: Some(noun), ..Reading::default() };
+        readings.extend(match label_beside(head, name) {
+            Some("focused") => Some(Reading { focused: true, ..of_noun }),
+            Some("active" | "current") if noun.is_field() => Some(Reading { focused: true, ..of_noun }),
+            Some(label) => Some(Reading { label: Some(unquoted(label).to_owned()), ..of_noun }),
+            None => (head == name && noun != Noun::Plain).then_some(of_noun),
+        });
     }
-    let links = LINKS
-        .iter()
-        .flat_map(|(links, relation)| links.split('|').map(|link| (format!(" {} ", link.trim()), *relation)));
-    let mut taken: Vec<std::ops::Range<usize>> = Vec::new();
-    for (link, relation) in links {
-        for (start, _) in phrase.match_indices(&link) {
-            let quoted = phrase[..start].matches('"').count() % 2 == 1;
-            if quoted || taken.len() >= MOST_SPLITS || taken.iter().any(|range| range.contains(&(start + 1))) {
-                continue;
-            }
-            taken.push(start..start + link.len());
-            let anchor = Target::from(unquoted(&phrase[start + link.len()..]));
-            readings.extend(simple_readings(&phrase[..start]).into_iter().map(|mut reading| {
-                reading.query.relations.push((relation, anchor.clone()));
-                reading
-            }));
+    readings.extend((head == "focused element").then(|| Reading { focused: true, ..Reading::default() }));
+    readings
+}
+
+/// The readings of a phrase with no relation in it.
+fn simple_readings(phrase: &str) -> Vec<Reading> {
+    let after_article = ["the ", "a ", "an "].iter().find_map(|article| phrase.strip_prefix(article));
+    let head = after_article.unwrap_or(phrase);
+    let mut readings = head_readings(head);
+    if let Some((word, rest)) = head.split_once(' ')
+        && let Some(nth) = ordinal(word)
+    {
+        // `Last name` and `First class` are labels, and must not become the last `Name` when they are missing.
+        let may_be_label = |reading: &Reading| {
+            let is_unmarked = after_article.is_none() && reading.noun.is_none();
+            matches!(word, "first" | "last") && (is_unmarked || reading.label.as_deref() == Some("name"))
+        };
+        for mut reading in head_readings(rest).into_iter().filter(|reading| !may_be_label(reading)) {
+            reading.query.nth = Some(nth);
+            readings.push(reading);
         }
+    }
+    readings
+}
+
+/// Where a phrase could be cut into a thing and its anchor.
+fn splits(phrase: &str) -> Vec<(Range<usize>, Relation)> {
+    let mut splits: Vec<(Range<usize>, Relation)> = Vec::new();
+    for (links, relation) in LINKS {
+        for link in links.split('|').map(|link| format!(" {} ", link.trim())) {
+            for (start, _) in phrase.match_indices(&link) {
+                let is_quoted = phrase[..start].matches('"').count() % 2 == 1;
+                if !is_quoted && !splits.iter().any(|(taken, _)| taken.contains(&(start + 1))) {
+                    splits.push((start..start + link.len(), relation));
+                }
+            }
+        }
+    }
+    splits.truncate(MOST_SPLITS);
+    splits
+}
+
+fn related_readings(phrase: &str, link: Range<usize>, relation: Relation) -> Vec<Reading> {
+    let (head, anchor) = (&phrase[..link.start], &phrase[link.end..]);
+    let to = |relation, anchor: &str| (relation, Target::from(unquoted(anchor)));
+    let mut readings = Vec::new();
+    for reading in simple_readings(head) {
+        let mut ways = vec![vec![to(relation, anchor)]];
+        if let (Relation::Row, Some((one, other))) = (relation, anchor.split_once(" and ")) {
+            ways.push(vec![to(relation, one), to(relation, other)]);
+        }
+        // `the last row of Members`.
+        if &phrase[link.clone()] == " of " && matches!(reading.noun, Some(Noun::Row(_))) {
+            ways = vec![vec![to(Relation::Within, anchor)]];
+        }
+        for relations in ways {
+            let mut related = reading.clone();
+            related.query.relations = relations;
+            readings.push(related);
+        }
+    }
+    readings
+}
+
+/// Every reading of some words, beginning with the whole of them as one label.
+pub(crate) fn readings(words: &str, purpose: Purpose) -> Vec<Reading> {
+    let phrase = words.split_whitespace().map(fold).collect::<Vec<_>>().join(" ");
+    let mut readings = vec![Reading::of_label(words)];
+    // A bare noun is too likely a label that has gone missing: `Select`, `Menu`, `Title`. As a place it is safe.
+    if phrase.contains(' ') || purpose == Purpose::Region {
+        readings.extend(simple_readings(&phrase).into_iter().filter(|it| *it != Reading::of_label(&phrase)));
+    }
+    for (link, relation) in splits(&phrase) {
+        readings.extend(related_readings(&phrase, link, relation));
     }
     readings
 }

@@ -2,9 +2,10 @@
 
 use truetap_driver::{Element, Role, State};
 
+use crate::rows::only;
 use crate::scene::Scene;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Purpose {
     Tap,
     /// As for a tap, but it may be disabled.
@@ -37,6 +38,16 @@ impl Purpose {
     }
 }
 
+/// How well an element serves a purpose.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Suit {
+    Poor,
+    Fair,
+    Good,
+    Better,
+    Best,
+}
+
 fn takes_value(element: &Element) -> bool {
     element.role.is_field()
         || element.state.intersects(State::EDITABLE | State::CHECKABLE)
@@ -45,7 +56,7 @@ fn takes_value(element: &Element) -> bool {
 }
 
 impl<'a> Scene<'a> {
-    /// The control that an element is, or is part of.
+    /// The control that an element is, or is part of. A field's label counts as one.
     pub(crate) fn control_around(&self, element: &Element) -> Option<&'a Element> {
         let is_control = |at: &&Element| (at.role.is_control() && at.role != Role::ListBox) || at.captions.is_some();
         self.screen.lineage(element.id).take_while(|at| at.role != Role::Document).find(is_control)
@@ -53,48 +64,81 @@ impl<'a> Scene<'a> {
 
     /// As `control_around`, or else something small that invites a tap.
     pub(crate) fn tappable_around(&self, element: &Element) -> Option<&'a Element> {
-        let mut small =
-            self.screen.lineage(element.id).take_while(|at| self.text(at.id).is_some() && at.kind != "body");
-        small
-            .find(|at| at.invites_tap() && at.role != Role::ListBox || at.captions.is_some())
-            .or_else(|| self.control_around(element))
+        let is_small = |at: &&Element| self.text(at.id).is_some() && at.kind != "body";
+        let is_tappable = |at: &&Element| (at.invites_tap() && at.role != Role::ListBox) || at.captions.is_some();
+        self.screen.lineage(element.id).take_while(is_small).find(is_tappable).or_else(|| self.control_around(element))
+    }
+
+    /// The field whose label an element is, or is part of.
+    pub(crate) fn field_captioned_by(&self, element: &Element) -> Option<&'a Element> {
+        self.screen.get(self.control_around(element)?.captions?)
+    }
+
+    /// Whether it holds radio buttons and no other field, so that it is filled by choosing one of them.
+    pub fn is_radio_group(&self, element: &Element) -> bool {
+        let mut fields = self.screen.subtree(element.id).filter(|at| at.role.is_field()).peekable();
+        let is_radio = |at: &Element| at.role == Role::Radio;
+        let is_group = element.role == Role::Group && self.screen.subtree(element.id).any(is_radio);
+        is_group || (self.control_around(element).is_none() && fields.peek().is_some() && fields.all(is_radio))
     }
 
     /// The element that a purpose would use in place of a match, and how well it suits; `None` if it can't serve.
-    pub(crate) fn suit(&self, element: &'a Element, purpose: Purpose) -> Option<(&'a Element, u8)> {
-        let control = self.control_around(element);
-        let field = control.and_then(|control| self.screen.get(control.captions?));
-        let only_inside = |is_it: &dyn Fn(&Element) -> bool| {
-            let mut inside = self.screen.subtree(element.id).filter(|at| is_it(at) && self.is_present(at));
-            inside.next().filter(|_| inside.next().is_none())
-        };
-        let find = |is_it: &dyn Fn(&Element) -> bool| {
-            let direct = [Some(element), field, control].into_iter().flatten().find(|at| is_it(at));
-            direct.or_else(|| only_inside(is_it))
-        };
-        let is_radio_group =
-            |it: &Element| it.role == Role::Group && self.screen.subtree(it.id).any(|at| at.role == Role::Radio);
-        let tappable = self.tappable_around(element);
-        let for_tap =
-            || (element, tappable.map_or(0, |at| if field.unwrap_or(at).is(State::EDITABLE) { 1 } else { 2 }));
-        match purpose {
-            Purpose::Tap | Purpose::Hover => Some(for_tap()),
-            Purpose::Fill if is_radio_group(element) => Some((element, 0)),
-            Purpose::Choose if is_radio_group(element) => Some((element, 3)),
-            Purpose::Fill => find(&takes_value).map(|found| (found, 0)),
-            Purpose::Tick => find(&|at| at.is(State::CHECKABLE)).map(|found| (found, 0)),
-            Purpose::Choose => {
-                let is_list = |at: &Element| matches!(at.role, Role::ComboBox | Role::ListBox);
-                find(&is_list).map(|found| (found, 3)).or_else(|| Some(field.map_or_else(for_tap, |field| (field, 2))))
+    pub(crate) fn suit(&self, element: &'a Element, purpose: Purpose) -> Option<(&'a Element, Suit)> {
+        let for_tap = || (element, self.suit_for_tap(element));
+        let field = self.field_captioned_by(element);
+        let is_named = !element.labels.is_empty();
+        Some(match purpose {
+            Purpose::Tap | Purpose::Hover => for_tap(),
+            Purpose::Fill | Purpose::Choose if self.is_radio_group(element) => (element, Suit::Best),
+            Purpose::Fill => {
+                let field = self.field_for(element, takes_value)?;
+                // An open list shares its field's name, and a checkbox may share a text field's.
+                let is_lesser = field.role == Role::ListBox || field.is(State::CHECKABLE);
+                (field, if is_lesser { Suit::Good } else { Suit::Best })
             }
-            Purpose::Upload => find(&|at| at.role == Role::File).map(|found| (found, 3)).or_else(|| Some(for_tap())),
-            Purpose::Region if control.is_some() => Some((element, 0)),
-            Purpose::Region => {
-                Some((element, if element.role == Role::Heading || !element.labels.is_empty() { 2 } else { 1 }))
+            Purpose::Tick => (self.field_for(element, |at| at.is(State::CHECKABLE))?, Suit::Best),
+            Purpose::Choose => match self.field_for(element, |at| matches!(at.role, Role::ComboBox | Role::ListBox)) {
+                Some(list) => (list, if list.role == Role::ComboBox { Suit::Best } else { Suit::Better }),
+                None => field.map_or_else(for_tap, |field| (field, Suit::Good)),
+            },
+            Purpose::Upload => {
+                self.field_for(element, |at| at.role == Role::File).map_or_else(for_tap, |field| (field, Suit::Best))
             }
+            Purpose::Region if self.control_around(element).is_some() && !self.is_in_heading(element) => {
+                (element, Suit::Poor)
+            }
+            Purpose::Region if is_named || self.is_in_heading(element) => (element, Suit::Good),
+            Purpose::Region => (element, Suit::Fair),
             // What is named `Total` holds the amount; text that says `Total` is its caption.
-            Purpose::Read => Some((field.unwrap_or(element), u8::from(field.is_some() || !element.labels.is_empty()))),
-            Purpose::See | Purpose::Count | Purpose::Anchor => Some((element, 0)),
+            Purpose::Read if is_named || field.is_some() => (field.unwrap_or(element), Suit::Good),
+            Purpose::Read | Purpose::See | Purpose::Count | Purpose::Anchor => (element, Suit::Poor),
+        })
+    }
+
+    pub(crate) fn is_in_heading(&self, element: &Element) -> bool {
+        self.screen.lineage(element.id).any(|at| at.role == Role::Heading)
+    }
+
+    /// A `Search` button comes before the field with that placeholder.
+    fn suit_for_tap(&self, element: &Element) -> Suit {
+        match self.tappable_around(element) {
+            None => Suit::Poor,
+            Some(tappable) if self.field_captioned_by(element).unwrap_or(tappable).is(State::EDITABLE) => Suit::Fair,
+            Some(_) => Suit::Good,
         }
+    }
+
+    /// The field of some kind that a match is, labels, is part of, or alone holds.
+    fn field_for(&self, element: &'a Element, is_it: impl Fn(&Element) -> bool) -> Option<&'a Element> {
+        let direct = [Some(element), self.field_captioned_by(element), self.control_around(element)];
+        let inside = || only(self.screen.subtree(element.id).filter(|at| is_it(at) && self.is_present(at)));
+        let field = direct.into_iter().flatten().find(|at| is_it(at)).or_else(inside)?;
+        Some(self.stand_in_for(field).unwrap_or(field))
+    }
+
+    /// The widget that a library draws after a select that it has hidden.
+    fn stand_in_for(&self, select: &'a Element) -> Option<&'a Element> {
+        let widget = self.siblings_after(select).next().filter(|_| select.kind == "select" && !select.is_seen())?;
+        self.screen.subtree(widget.id).find(|at| at.role == Role::ComboBox && at.kind != "select" && at.is_seen())
     }
 }

@@ -3,6 +3,7 @@
 use truetap_driver::{Element, Role, State};
 
 use crate::scene::Scene;
+use crate::text::is_among;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Noun {
@@ -11,18 +12,33 @@ pub(crate) enum Noun {
     Pressable,
     /// A picture, or a control that is one.
     Icon,
-    Row,
+    /// Any kind of row, but first those with this role.
+    Row(Role),
+    /// A part of the page that has this role, or else one of these words in its tag, class or id.
+    Part(Role, &'static str),
     SearchBox,
     Checkable,
     Plain,
 }
 
-use Role::*;
+/// How well an element is what a noun says.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Likeness {
+    Passes,
+    Same,
+}
 
+use Role::{
+    Alert, Article, Banner, Button, Canvas, Cell, CheckBox, ComboBox, Dialog, File, Footer, Form, Frame, Generic,
+    Group, Heading, Image, Link, List, ListBox, ListItem, Main, Menu, MenuItem, Navigation, Radio, Row, SearchBox,
+    Slider, Switch, Tab, Table, TextBox,
+};
+
+const VERBS: &str = "add delete remove edit view open close copy save submit cancel new create update show hide select";
 const FIELDS: &[Role] = &[TextBox, SearchBox, ComboBox, Slider, File];
 
 /// Nouns of two words come before their last word.
-pub(crate) const NOUNS: [(&str, Noun); 29] = [
+const NOUNS: [(&str, Noun); 31] = [
     ("search box|searchbox|search field|search bar|search input", Noun::SearchBox),
     ("check box|checkbox|tick box", Noun::Of(&[CheckBox, Switch])),
     ("radio button|radio", Noun::Of(&[Radio])),
@@ -39,13 +55,15 @@ pub(crate) const NOUNS: [(&str, Noun); 29] = [
     ("switch|toggle", Noun::Checkable),
     ("slider", Noun::Of(&[Slider])),
     ("tab", Noun::Of(&[Tab])),
-    ("option", Noun::Of(&[Option, Radio])),
+    ("option", Noun::Of(&[Role::Option, Radio])),
     ("menu", Noun::Of(&[Menu])),
     ("heading|title", Noun::Of(&[Heading])),
     ("image|picture|photo|img", Noun::Of(&[Image, Canvas])),
-    ("dialog|modal|popup|pop-up", Noun::Of(&[Dialog])),
+    ("dialog|modal|popup|pop-up", Noun::Part(Dialog, "dialog modal popup sheet drawer")),
     ("alert|status|toast", Noun::Of(&[Alert])),
-    ("row|card|item", Noun::Row),
+    ("row", Noun::Row(Row)),
+    ("item", Noun::Row(ListItem)),
+    ("card", Noun::Row(Article)),
     ("cell", Noun::Of(&[Cell])),
     ("table", Noun::Of(&[Table])),
     ("list", Noun::Of(&[List, ListBox])),
@@ -53,10 +71,11 @@ pub(crate) const NOUNS: [(&str, Noun); 29] = [
     ("frame|iframe", Noun::Of(&[Frame])),
     ("text|label|section|panel|column|area", Noun::Plain),
 ];
-const LANDMARKS: [(&str, Noun); 7] = [
-    ("header|banner", Noun::Of(&[Banner])),
-    ("footer|contentinfo", Noun::Of(&[Footer])),
-    ("navigation|nav", Noun::Of(&[Navigation])),
+const LANDMARKS: [(&str, Noun); 8] = [
+    ("sidebar|side bar", Noun::Part(Generic, "aside sidebar sider sidenav")),
+    ("header|banner", Noun::Part(Banner, "header navbar")),
+    ("footer|contentinfo", Noun::Part(Footer, "footer")),
+    ("navigation|nav|navbar", Noun::Part(Navigation, "nav navbar")),
     ("main", Noun::Of(&[Main])),
     ("article", Noun::Of(&[Article])),
     ("group", Noun::Of(&[Group])),
@@ -74,10 +93,11 @@ pub fn role_names() -> Vec<&'static str> {
 }
 
 /// A map's role is meant strictly: its `button` is not a link that looks like one.
-pub(crate) fn role_named(name: &str) -> std::option::Option<Noun> {
+pub(crate) fn role_named(name: &str) -> Option<Noun> {
     match name.to_lowercase().as_str() {
         "button" => Some(Noun::Of(&[Button])),
         "row" => Some(Noun::Of(&[Row])),
+        "dialog" => Some(Noun::Of(&[Dialog])),
         name => nouns().find(|(known, _)| *known == name).map(|(_, noun)| noun),
     }
 }
@@ -86,49 +106,83 @@ impl Noun {
     pub(crate) fn is_field(self) -> bool {
         matches!(self, Noun::SearchBox | Noun::Checkable) || matches!(self, Noun::Of(roles) if roles[0].is_field())
     }
+
+    /// Whether it names something that holds other things, or only text.
+    fn is_container(self) -> bool {
+        match self {
+            Noun::Of(roles) => !roles[0].is_control() && !matches!(roles[0], Heading | Image),
+            _ => matches!(self, Noun::Row(_) | Noun::Part(..) | Noun::Plain),
+        }
+    }
+}
+
+fn graded(is_same: bool, passes: bool) -> Option<Likeness> {
+    if is_same { Some(Likeness::Same) } else { passes.then_some(Likeness::Passes) }
+}
+
+/// Whether its tag, its id or a class is one of these words, or ends with one: `modal`, `site-footer`.
+fn is_called(element: &Element, words: &str) -> bool {
+    let names = element.classes.split(' ').chain(element.native_id.as_deref()).chain([element.kind.as_str()]);
+    let mut names = names.filter(|name| !name.starts_with("has-") && !name.starts_with("with-"));
+    element.kind != "body" && names.any(|name| name.rsplit('-').next().is_some_and(|last| is_among(last, words)))
+}
+
+fn hints_at_search(field: &Element) -> bool {
+    let labels = field.labels.iter().map(|label| label.text.as_str());
+    let mut hints = labels.chain([field.icon.as_str(), &field.classes]).chain(field.native_id.as_deref());
+    hints.any(|hint| hint == "q" || ["search", "検索", "搜索"].iter().any(|word| hint.to_lowercase().contains(word)))
 }
 
 impl<'a> Scene<'a> {
-    /// How well an element is what a noun says: 2 for the very thing, 1 for what passes for it.
-    pub(crate) fn likeness(&self, element: &Element, noun: Noun) -> u8 {
+    pub(crate) fn likeness(&self, element: &'a Element, noun: Noun) -> Option<Likeness> {
+        let is_pressable = element.invites_tap() && !element.is(State::EDITABLE);
         match noun {
-            Noun::Of([Button]) if element.is(State::CLICKABLE) && element.role == Generic => 1,
-            Noun::Of(roles) => 2 * u8::from(roles.contains(&element.role)),
-            Noun::Pressable if element.role == Button => 2,
-            Noun::Pressable => u8::from(element.invites_tap() && !element.is(State::EDITABLE)),
-            Noun::Icon if element.invites_tap() && !element.is(State::EDITABLE) => {
-                1 + u8::from(self.text(element.id).is_some_and(|text| !text.contains(char::is_alphabetic)))
+            Noun::Of([role @ (Button | Link)]) => {
+                graded(element.role == *role, element.role == Generic && is_pressable)
             }
-            Noun::Icon => u8::from(element.role == Image || !self.has_text(element.id) || !element.icon.is_empty()),
-            Noun::Row => 2 * u8::from(self.is_row(element)),
-            Noun::SearchBox if element.role == SearchBox => 2,
+            Noun::Of(roles) => graded(roles.contains(&element.role), false),
+            Noun::Pressable => graded(element.role == Button, is_pressable),
+            Noun::Icon => {
+                let is_wordless = self.text(element.id).is_some_and(|text| !text.contains(char::is_alphabetic));
+                let is_picture = element.role == Image || !self.has_text(element.id) || !element.icon.is_empty();
+                graded(is_pressable && is_wordless, is_pressable || is_picture)
+            }
+            Noun::Row(role) if self.is_row(element) && !self.is_header_row(element) => {
+                let is_in_menu =
+                    self.screen.lineage(element.id).any(|at| matches!(at.role, Navigation | Footer | Menu));
+                graded(element.role == role && !is_in_menu, true)
+            }
+            Noun::Row(Article) => graded(false, is_called(element, "card")),
+            Noun::Row(_) => None,
+            Noun::Part(role, words) => graded(role != Generic && element.role == role, is_called(element, words)),
             Noun::SearchBox => {
-                let labels = element.labels.iter().map(|label| label.text.as_str());
-                let mut hints =
-                    labels.chain([element.icon.as_str(), &element.classes]).chain(element.native_id.as_deref());
-                let searches = |hint: &str| {
-                    hint == "q" || ["search", "検索", "搜索"].iter().any(|word| hint.to_lowercase().contains(word))
-                };
-                2 * u8::from(element.is(State::EDITABLE) && hints.any(searches))
+                graded(element.role == SearchBox || (element.is(State::EDITABLE) && hints_at_search(element)), false)
             }
-            Noun::Checkable => 2 * u8::from(element.is(State::CHECKABLE)),
-            Noun::Plain => 1 + u8::from(self.control_around(element).is_none()),
+            Noun::Checkable => graded(element.is(State::CHECKABLE), false),
+            Noun::Plain => graded(self.control_around(element).is_none(), true),
         }
     }
 
+    /// `Delete row` and `Close dialog` are commands. They don't name the row that has a Delete button.
+    fn is_command(&self, matched: &Element) -> bool {
+        let is_in_button = self.control_around(matched).is_some_and(|it| it.role == Button);
+        let only_wraps_button = matched.labels.is_empty() && !self.has_name(matched, None);
+        let is_verb = self.folded_text(matched.id).is_some_and(|text| is_among(text, VERBS));
+        (is_in_button || only_wraps_button || is_verb) && !self.is_in_heading(matched)
+    }
+
     /// The element that a noun picks out, given a match for the label: the match, its field, or what holds it.
-    pub(crate) fn as_noun(&self, matched: &'a Element, noun: Noun) -> std::option::Option<(&'a Element, u8)> {
-        let field = self.control_around(matched).and_then(|control| self.screen.get(control.captions?));
-        let tappable = self.tappable_around(matched).filter(|_| matches!(noun, Noun::Icon | Noun::Pressable));
-        let around = self
-            .screen
-            .lineage(matched.id)
-            .filter(|at| at.id == matched.id || !matches!(noun, Noun::Icon | Noun::Pressable));
-        tappable
-            .into_iter()
-            .chain(field)
-            .chain(around)
-            .map(|at| (at, self.likeness(at, noun)))
-            .find(|(_, likeness)| *likeness > 0)
+    pub(crate) fn as_noun(&self, matched: &'a Element, noun: Noun) -> Option<(&'a Element, Likeness)> {
+        if noun.is_container() && self.is_command(matched) {
+            return None;
+        }
+        let field = self.field_captioned_by(matched);
+        let choices: Vec<&Element> = match noun {
+            Noun::Icon | Noun::Pressable => {
+                [self.tappable_around(matched), field, Some(matched)].into_iter().flatten().collect()
+            }
+            _ => field.into_iter().chain(self.screen.lineage(matched.id)).collect(),
+        };
+        choices.into_iter().find_map(|at| Some((at, self.likeness(at, noun)?)))
     }
 }

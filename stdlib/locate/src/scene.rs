@@ -1,9 +1,14 @@
 //! A screen, with what has been learned about it so far.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use truetap_driver::{Child, Element, ElementId, Measure, Role, Screen, Selector, State};
+
+use crate::gather::Match;
+use crate::purpose::Purpose;
+use crate::search::Found;
+use crate::text::fold;
 
 /// Longer text is a passage, not a label.
 const LONGEST_LABEL: usize = 400;
@@ -22,6 +27,11 @@ pub struct Scene<'a> {
     measures: FxHashMap<ElementId, Option<Measure>>,
     selections: FxHashMap<Selector, FxHashSet<ElementId>>,
     index: OnceCell<Index>,
+    folded: OnceCell<FxHashMap<ElementId, String>>,
+    scope: Option<FxHashSet<ElementId>>,
+    /// A search starts again after each `Need`, and tries one label in many readings. These spare it the work.
+    pub(crate) known_labels: RefCell<FxHashMap<(String, bool), Vec<Match<'a>>>>,
+    pub(crate) known_anchors: RefCell<FxHashMap<(String, Purpose), Found>>,
 }
 
 #[derive(Default)]
@@ -42,7 +52,35 @@ impl<'a> Scene<'a> {
             measures: FxHashMap::default(),
             selections: FxHashMap::default(),
             index: OnceCell::new(),
+            folded: OnceCell::new(),
+            scope: None,
+            known_labels: RefCell::default(),
+            known_anchors: RefCell::default(),
         }
+    }
+
+    /// The same scene, in which only these elements answer to a label.
+    pub fn limited_to(self, scope: impl IntoIterator<Item = ElementId>) -> Scene<'a> {
+        Scene { scope: Some(scope.into_iter().collect()), ..self }
+    }
+
+    pub(crate) fn is_in_scope(&self, element: &Element) -> bool {
+        self.scope.as_ref().is_none_or(|scope| scope.contains(&element.id))
+    }
+
+    pub(crate) fn siblings(&self, element: &Element) -> impl Iterator<Item = &'a Element> + use<'a> {
+        let id = element.id;
+        self.children_of_parent(id).filter(move |it| it.id != id)
+    }
+
+    pub(crate) fn siblings_after(&self, element: &Element) -> impl Iterator<Item = &'a Element> + use<'a> {
+        let id = element.id;
+        self.children_of_parent(id).skip_while(move |it| it.id != id).skip(1)
+    }
+
+    fn children_of_parent(&self, element: ElementId) -> impl Iterator<Item = &'a Element> + use<'a> {
+        let screen = self.screen;
+        screen.parent(element).into_iter().flat_map(|parent| screen.children(parent))
     }
 
     pub fn learn_measures(&mut self, measures: impl IntoIterator<Item = (ElementId, Option<Measure>)>) {
@@ -71,6 +109,11 @@ impl<'a> Scene<'a> {
         self.index().texts.get(&element).map(|text| text.trim())
     }
 
+    pub(crate) fn folded_text(&self, element: ElementId) -> Option<&str> {
+        let fold_all = || self.index().texts.iter().map(|(id, text)| (*id, fold(text))).collect();
+        self.folded.get_or_init(fold_all).get(&element).map(String::as_str)
+    }
+
     pub(crate) fn has_text(&self, element: ElementId) -> bool {
         self.text(element) != Some("")
     }
@@ -78,15 +121,16 @@ impl<'a> Scene<'a> {
     /// Whether a person can see it, or the styled stand-in that a hidden checkbox or file field has.
     pub(crate) fn is_present(&self, element: &Element) -> bool {
         let index = self.index();
-        let stands_behind =
-            matches!(element.role, Role::CheckBox | Role::Radio | Role::Switch | Role::File | Role::ComboBox)
-                && element.kind == "input"
-                && self.screen.parent(element.id).is_some_and(Element::is_seen);
-        let clear_select = element.kind == "select" && index.captioned.contains(&element.id);
-        index.in_sight.contains(&element.id)
-            || stands_behind
-            || clear_select
-            || (element.is(State::CHECKABLE) || element.role == Role::File) && index.captioned.contains(&element.id)
+        if index.in_sight.contains(&element.id) {
+            return true;
+        }
+        let is_often_restyled = match element.kind.as_str() {
+            "input" => element.is(State::CHECKABLE) || matches!(element.role, Role::File | Role::ComboBox),
+            kind => kind == "select",
+        };
+        let has_face =
+            index.captioned.contains(&element.id) || self.screen.parent(element.id).is_some_and(Element::is_seen);
+        is_often_restyled && has_face
     }
 
     fn index(&self) -> &Index {
@@ -106,7 +150,6 @@ impl<'a> Scene<'a> {
     }
 
     fn join_text(&self, element: &Element, texts: &FxHashMap<ElementId, String>) -> Option<String> {
-        let gap = if element.is(State::BLOCK) { " " } else { "" };
         let mut text = String::new();
         for child in &element.children {
             let part = match child {
@@ -119,12 +162,10 @@ impl<'a> Scene<'a> {
                 return None;
             }
         }
-        Some(if gap.is_empty() {
-            text
-        } else if text.trim().is_empty() {
-            gap.to_owned()
-        } else {
-            format!(" {} ", text.trim())
+        Some(match text.trim() {
+            _ if !element.is(State::BLOCK) => text,
+            "" => " ".to_owned(),
+            words => format!(" {words} "),
         })
     }
 }

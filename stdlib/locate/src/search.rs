@@ -1,29 +1,59 @@
 //! One search: each reading of a target in turn, gathered, narrowed and ranked.
 
-use rustc_hash::FxHashSet;
-use truetap_driver::{ElementId, Role};
+use truetap_driver::ElementId;
 use truetap_types::{Relation, Target};
 
 use crate::fit::{Fit, Wanted};
-use crate::gather::{Candidate, Search};
-use crate::phrase::{Reading, parsed_readings};
+use crate::gather::Candidate;
+use crate::phrase::{Reading, readings};
 use crate::purpose::Purpose;
-use crate::rank::{MOST_MEASURED, ids, keep_best};
+use crate::rank::{MOST_MEASURED, ids};
 use crate::roles::Noun;
 use crate::scene::{Need, Scene};
 
-const DEEPEST_ANCHOR: u8 = 4;
+/// A phrase of many prepositions has too many readings to try them all.
+const DEEPEST_ANCHOR: u8 = 8;
 
 /// What a target names. More than one element is a tie, unless all were asked for.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Found {
     pub elements: Vec<ElementId>,
-    /// Where hovering or scrolling may bring a missing target out.
+    /// Where hovering may bring out the target, or a better match for it.
     pub lead: Option<ElementId>,
+    /// Its likes in other rows, if the one match shows only because the pointer is on its row.
+    pub hidden_rivals: Vec<ElementId>,
     /// The part of the target that named nothing, if that was its anchor.
-    pub missing_anchor: Option<String>,
+    pub missing_anchor: Option<Target>,
     /// The elements only mention the words, or hold them as their text: they are no containers.
     pub by_text: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Search {
+    pub purpose: Purpose,
+    /// The worst fit that will do.
+    pub floor: Fit,
+    /// How many anchors deep it is.
+    pub depth: u8,
+}
+
+fn loosest_fit(reading: &Reading, purpose: Purpose) -> Fit {
+    let is_distinctive = || reading.label.as_deref().is_some_and(|label| Wanted::new(label).is_distinctive());
+    match purpose {
+        Purpose::See | Purpose::Read | Purpose::Region => Fit::Mention,
+        Purpose::Anchor if is_distinctive() => Fit::Mention,
+        _ => Fit::Part,
+    }
+}
+
+/// Any reading by a whole label comes before any by part of one, those before a noun alone, and a mention last.
+fn attempts(readings: &[Reading], purpose: Purpose) -> impl Iterator<Item = (&Reading, Fit)> {
+    let labelled = || readings.iter().filter(|reading| reading.label.is_some());
+    let whole = labelled().map(|reading| (reading, Fit::Implied));
+    let partly = labelled().map(|reading| (reading, Fit::Part));
+    let by_noun = readings.iter().filter(|reading| reading.label.is_none()).map(|reading| (reading, Fit::Part));
+    let mentioned = labelled().filter(move |reading| loosest_fit(reading, purpose) == Fit::Mention);
+    whole.chain(partly).chain(by_noun).chain(mentioned.map(|reading| (reading, Fit::Mention)))
 }
 
 impl<'a> Scene<'a> {
@@ -31,169 +61,100 @@ impl<'a> Scene<'a> {
         self.locate_at_depth(target, purpose, 0)
     }
 
-    /// The parts of the screen that each match of a target stands for as a container.
-    pub fn regions(&self, found: &Found) -> Vec<Vec<ElementId>> {
-        let mut regions: Vec<Vec<ElementId>> = Vec::new();
-        for element in found.elements.iter().filter_map(|id| self.screen.get(*id)) {
-            let is_text =
-                found.by_text && (element.labels.is_empty() || element.invites_tap() || element.role == Role::Image);
-            let region = if is_text || element.role == Role::Heading && found.by_text {
-                self.section_of(element)
-            } else {
-                vec![element.id]
-            };
-            if !regions.contains(&region) {
-                regions.push(region);
-            }
-        }
-        // A dialog and its own title are one place.
-        let outermost = regions.clone();
-        regions.retain(|region| {
-            !outermost.iter().any(|other| {
-                other != region
-                    && other.iter().any(|root| region.iter().all(|id| id != root && self.screen.is_inside(*id, *root)))
-            })
-        });
-        regions
-    }
-
     fn locate_at_depth(&self, target: &Target, purpose: Purpose, depth: u8) -> Result<Found, Need> {
-        let search = |floor| Search { purpose, floor, depth };
-        let loosest = |label: Option<&str>| match purpose {
-            Purpose::See | Purpose::Read | Purpose::Region => Fit::Mention,
-            Purpose::Anchor if label.is_some_and(|label| Wanted::new(label).is_distinctive()) => Fit::Mention,
-            _ => Fit::Part,
-        };
         let words = match target {
             _ if depth > DEEPEST_ANCHOR => return Ok(Found::default()),
-            Target::Query(query) => {
-                return self.search(&Reading::of_query(query), search(loosest(query.text.as_deref())));
-            }
             Target::Words(words) => words,
-        };
-        // Any reading by a whole label comes before any by part of one, and those before a noun alone.
-        let readings: Vec<Reading> = std::iter::once(Reading::of_label(words)).chain(parsed_readings(words)).collect();
-        let (labelled, by_noun): (Vec<&Reading>, Vec<&Reading>) =
-            readings.iter().partition(|reading| reading.label.is_some());
-        let whole = labelled.iter().map(|reading| (*reading, Fit::Implied));
-        let partly = labelled.iter().map(|reading| (*reading, Fit::Part));
-        let mentioned = labelled
-            .iter()
-            .map(|reading| (*reading, loosest(reading.label.as_deref())))
-            .filter(|(_, fit)| *fit == Fit::Mention);
-        let mut miss = Found::default();
-        for (reading, floor) in
-            whole.chain(partly).chain(by_noun.into_iter().map(|it| (it, Fit::Part))).chain(mentioned)
-        {
-            let found = self.search(reading, search(floor))?;
-            if !found.elements.is_empty() {
-                return Ok(found);
+            Target::Query(query) => {
+                let reading = Reading::of_query(query);
+                return self.search(&reading, Search { purpose, floor: loosest_fit(&reading, purpose), depth });
             }
-            miss = Found {
-                lead: miss.lead.or(found.lead),
-                missing_anchor: miss.missing_anchor.or(found.missing_anchor),
-                ..miss
-            };
+        };
+        let mut miss = Found::default();
+        for (reading, floor) in attempts(&readings(words, purpose), purpose) {
+            let found = self.search(reading, Search { purpose, floor, depth })?;
+            if !found.elements.is_empty() {
+                return Ok(Found { lead: found.lead.or(miss.lead), ..found });
+            }
+            miss.lead = miss.lead.or(found.lead);
+            miss.missing_anchor = miss.missing_anchor.or(found.missing_anchor);
         }
         Ok(miss)
     }
 
+    /// Many readings share an anchor, so each is found once.
+    fn locate_anchor(&self, anchor: &Target, relation: Relation, depth: u8) -> Result<Found, Need> {
+        let purpose = if relation == Relation::Within { Purpose::Region } else { Purpose::Anchor };
+        let key = (anchor.to_string(), purpose);
+        if let Some(found) = self.known_anchors.borrow().get(&key) {
+            return Ok(found.clone());
+        }
+        let found = self.locate_at_depth(anchor, purpose, depth + 1)?;
+        self.known_anchors.borrow_mut().insert(key, found.clone());
+        Ok(found)
+    }
+
     fn search(&self, reading: &Reading, search: Search) -> Result<Found, Need> {
         let wanted = reading.label.as_deref().map(Wanted::new);
-        let mut found = Found {
-            by_text: wanted.is_some() && reading.noun.is_none_or(|noun| noun == Noun::Plain),
-            ..Found::default()
-        };
+        let by_text = wanted.is_some() && reading.noun.is_none_or(|noun| noun == Noun::Plain);
         let mut candidates = self.gather(reading, wanted.as_ref(), search)?;
-        if wanted.is_some() {
-            candidates = self.merge_wrappers(candidates);
-        }
+        let mut lead = None;
+
         let mut relations: Vec<_> = reading.query.relations.iter().collect();
         relations.sort_by_key(|(relation, _)| !matches!(relation, Relation::Within | Relation::Row));
+        let rests_on_one_anchor = reading.query.nth.is_none()
+            && relations.iter().filter(|(relation, _)| *relation != Relation::Within).count() == 1;
         for (relation, anchor) in relations {
-            let purpose = if *relation == Relation::Within { Purpose::Region } else { Purpose::Anchor };
-            let anchors = self.locate_at_depth(anchor, purpose, search.depth + 1)?;
-            found.lead = anchors.elements.first().copied();
-            if anchors.elements.is_empty() {
-                let is_sure = *relation != Relation::Within || !candidates.is_empty();
-                return Ok(Found { missing_anchor: is_sure.then(|| anchor.to_string()), ..Found::default() });
-            }
-            let rival_rows = self.rival_rows(&anchors.elements);
-            if *relation != Relation::Within
-                && rival_rows.len() > 1
-                && reading.query.nth.is_none()
+            let anchors = self.locate_anchor(anchor, *relation, search.depth)?;
+            let Some(&first_anchor) = anchors.elements.first() else {
+                let missing_anchor = (!candidates.is_empty()).then(|| anchor.clone());
+                return Ok(Found { missing_anchor, ..Found::default() });
+            };
+            if rests_on_one_anchor
                 && search.purpose.acts()
+                && let Some(rows) = self.rows_in_doubt(*relation, &anchors, &candidates)?
             {
-                // The row itself is in doubt, even if only the hovered one shows its button.
-                let sharing =
-                    rival_rows.iter().filter(|anchor| !self.in_row_of(**anchor, &ids(&candidates)).is_empty()).count();
-                if sharing < 2 && (sharing == 1 || *relation == Relation::Row) {
-                    return Ok(Found { elements: rival_rows, ..found });
-                }
+                return Ok(Found { elements: rows, ..Found::default() });
             }
-            candidates = self.narrow(candidates, *relation, &anchors)?;
+            self.narrow(&mut candidates, *relation, &anchors)?;
+            lead = self.may_hide_better(first_anchor, *relation, &candidates).then_some(first_anchor);
         }
-        if wanted.is_some() && reading.query.nth.is_none() {
-            self.put_uncovered_first(&mut candidates, search.purpose)?;
-        }
-        found.elements = self.rank(candidates, reading, search.purpose)?;
 
-        if let (Some(wanted), true) = (&wanted, reading.query.relations.is_empty() && search.purpose.acts()) {
-            let in_row = found.elements.len() == 1
-                && reading.query.nth.is_none()
-                && self.row_around(found.elements[0]).is_some();
-            if found.elements.is_empty() || in_row {
-                let latent = self.elements.iter().filter(|it| self.is_latent(it, wanted)).map(|it| it.id);
-                let latent: Vec<ElementId> = latent.take(MOST_MEASURED).collect();
-                match (found.elements.first().copied(), &latent[..]) {
-                    (None, [only]) => found.lead = Some(*only),
-                    (None, _) => {}
-                    // It shows only because the pointer happens to be on its row.
-                    (Some(shown), _) => found.elements = self.rival_rows(&[&[shown], &latent[..]].concat()),
-                }
-            }
+        let shown = ids(&candidates);
+        let elements = self.rank(candidates, reading, search.purpose)?;
+        let mut found = Found { elements, lead, by_text, ..Found::default() };
+        if let Some(wanted) = wanted.filter(|_| reading.query.relations.is_empty() && search.purpose.acts()) {
+            let shown = if reading.query.nth.is_some() { shown } else { found.elements.clone() };
+            self.allow_for_latent(&mut found, &shown, &wanted, reading.query.nth);
         }
         Ok(found)
     }
 
-    /// One of these elements for each row that is a sibling of the first one's.
-    fn rival_rows(&self, elements: &[ElementId]) -> Vec<ElementId> {
-        let rows = elements.iter().take(MOST_MEASURED).filter_map(|id| Some((*id, self.row_around(*id)?.id)));
-        let mut rows: Vec<(ElementId, ElementId)> = rows.collect();
-        let list_of = |row: ElementId| self.screen.parent(row).map(|list| list.id);
-        let list = rows.first().and_then(|(_, row)| list_of(*row));
-        let mut seen = FxHashSet::default();
-        rows.retain(|(_, row)| list_of(*row) == list && seen.insert(*row));
-        rows.into_iter().map(|(id, _)| id).collect()
-    }
-
-    fn narrow(
+    /// The anchors, if they name several rows. That is a tie even when only the hovered row shows its button.
+    fn rows_in_doubt(
         &self,
-        mut candidates: Vec<Candidate<'a>>,
         relation: Relation,
         anchors: &Found,
-    ) -> Result<Vec<Candidate<'a>>, Need> {
-        if relation == Relation::Within {
-            let roots: FxHashSet<ElementId> = self.regions(anchors).into_iter().flatten().collect();
-            candidates.retain(|candidate| self.screen.lineage(candidate.element.id).any(|at| roots.contains(&at.id)));
-            return Ok(candidates);
+        candidates: &[Candidate],
+    ) -> Result<Option<Vec<ElementId>>, Need> {
+        if relation == Relation::Within || anchors.elements.len() < 2 {
+            return Ok(None);
         }
-        if relation != Relation::Row {
-            keep_best(&mut candidates, |it| (it.fit.is_whole(), it.suit.0));
+        let rows = self.one_for_each_row(&anchors.elements[..anchors.elements.len().min(MOST_MEASURED)]);
+        let rivals = self.rivals(ids(candidates));
+        let mut with_match = 0;
+        for anchor in &rows {
+            with_match += usize::from(!self.in_row_of(*anchor, &rivals)?.is_empty());
         }
-        let (things, mut kept) = (ids(&candidates), FxHashSet::default());
-        // Where the words stand both in a row and elsewhere, as in a toast, the row is meant.
-        let in_rows: Vec<ElementId> =
-            anchors.elements.iter().copied().filter(|it| self.row_around(*it).is_some()).collect();
-        let anchors = if in_rows.is_empty() || relation != Relation::Row { &anchors.elements } else { &in_rows };
-        for anchor in anchors.iter().take(MOST_MEASURED) {
-            kept.extend(if relation == Relation::Row {
-                self.in_row_of(*anchor, &things)
-            } else {
-                self.nearest(relation, *anchor, &things)?
-            });
-        }
-        candidates.retain(|candidate| kept.contains(&candidate.element.id));
-        Ok(candidates)
+        // With a match in two rows, the matches themselves make the better message.
+        let is_in_doubt = with_match == 1 || (candidates.is_empty() && relation == Relation::Row);
+        Ok((rows.len() > 1 && is_in_doubt).then_some(rows))
+    }
+
+    /// Whether hovering the anchor is worth a try: nothing was found, or nothing in the anchor's own row.
+    fn may_hide_better(&self, anchor: ElementId, relation: Relation, candidates: &[Candidate]) -> bool {
+        let lies_outside = |row: ElementId| !candidates.iter().any(|it| self.screen.is_inside(it.element.id, row));
+        let is_sideways = matches!(relation, Relation::Near | Relation::LeftOf | Relation::RightOf);
+        candidates.is_empty() || (is_sideways && self.row_of(anchor).is_some_and(|row| lies_outside(row.id)))
     }
 }

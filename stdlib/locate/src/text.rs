@@ -2,10 +2,18 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+/// What a form may say after a field's name.
+const REQUIREMENTS: &str = "required optional 必須 任意 必填 选填";
+
 /// Whether a character belongs to a script that is written without spaces.
 fn is_unspaced(character: char) -> bool {
     matches!(character as u32,
         0x0E00..=0x0EFF | 0x1000..=0x109F | 0x1780..=0x17FF | 0x2E80..=0xA4CF | 0xF900..=0xFAFF | 0x20000..=0x3FFFF)
+}
+
+/// Whether a word is in a list of them, parted by spaces.
+pub(crate) fn is_among(word: &str, list: &str) -> bool {
+    list.split_whitespace().any(|listed| listed == word)
 }
 
 /// Evens out case, spacing, typographic quotes and dashes, and NFKC differences.
@@ -49,14 +57,16 @@ pub fn fold(text: &str) -> String {
 /// A folded label without the marks that may trail it: a colon, a star, an ellipsis, a bracketed count.
 pub(crate) fn bare(mut label: &str) -> &str {
     loop {
-        let mut shorter = label.trim_end_matches([':', '*', ' ']).trim_start_matches(['*', ' ']);
+        let mut shorter = label.trim_end_matches([':', '*', '※', ' ']).trim_start_matches(['*', ' ']);
         shorter = shorter.strip_suffix("...").unwrap_or(shorter);
-        if let Some((before, inside)) = shorter.strip_suffix([')', ']']).and_then(|open| open.rsplit_once(['(', '['])) {
+        let bracketed = shorter.strip_suffix([')', ']', '】']).and_then(|open| open.rsplit_once(['(', '[', '【']));
+        if let Some((before, inside)) = bracketed {
             let is_count = !inside.is_empty() && inside.chars().all(|it| it.is_ascii_digit() || ",.+ ".contains(it));
-            if is_count || matches!(inside, "required" | "optional") {
+            if is_count || is_among(inside, REQUIREMENTS) {
                 shorter = before;
             }
         }
+        shorter = ["必須", "必填"].iter().find_map(|mark| shorter.strip_suffix(mark)).unwrap_or(shorter);
         if shorter.is_empty() || shorter.len() == label.len() {
             return label;
         }

@@ -1,15 +1,19 @@
-//! Fields that have no label, and answer to the text before, above or beside them.
+//! Fields that have no label, and answer to the text around, before or above them.
 
 use truetap_driver::{Child, Element, ElementId, LabelSource, Rect, Role, State};
 
-use crate::fit::Wanted;
+use crate::fit::{Fit, Wanted};
+use crate::purpose::Purpose;
+use crate::rows::{is_page, only};
 use crate::scene::{Need, Scene};
 use crate::text::fold;
 
 const FURTHEST_ABOVE: f64 = 80.0;
 /// So close that nothing can lie between, whatever the order of the markup.
-const RIGHT_ABOVE: f64 = 16.0;
-const MOST_MEASURED: usize = 200;
+const RIGHT_ABOVE: f64 = 12.0;
+const MOST_PAIRS: usize = 200;
+/// A caption, a hint and the field's own line.
+const MOST_LINES_IN_WRAPPER: usize = 3;
 
 /// A run of text with the element that holds it, or a field.
 enum Piece<'a> {
@@ -17,56 +21,131 @@ enum Piece<'a> {
     Field(&'a Element),
 }
 
+/// A caption, and the field that it may be the caption of.
+type Pair<'a> = (ElementId, &'a Element);
+
 fn is_unlabelled(element: &Element) -> bool {
-    element.role.is_field()
-        && !element.labels.iter().any(|label| matches!(label.source, LabelSource::Name | LabelSource::Caption))
+    let is_named = element.labels.iter().any(|label| matches!(label.source, LabelSource::Name | LabelSource::Caption));
+    // A file field's label is usually its `Browse` button.
+    element.role == Role::File || (element.role.is_field() && !is_named)
+}
+
+fn lies_beside_or_above(caption: Rect, field: Rect) -> bool {
+    caption.gap_y(&field) < 0.0 || (lies_above(caption, field) && caption.gap_y(&field) <= FURTHEST_ABOVE)
+}
+
+fn lies_right_above(caption: Rect, field: Rect) -> bool {
+    lies_above(caption, field) && caption.gap_y(&field) <= RIGHT_ABOVE && (caption.x - field.x).abs() <= RIGHT_ABOVE
+}
+
+fn lies_above(caption: Rect, field: Rect) -> bool {
+    caption.centre().y < field.y && caption.gap_x(&field) < 0.0
 }
 
 impl<'a> Scene<'a> {
-    /// `captions` are the plain texts that are the words.
-    pub(crate) fn fields_beside(&self, wanted: &Wanted, captions: &[&'a Element]) -> Result<Vec<&'a Element>, Need> {
-        let loose: Vec<&Element> =
-            self.elements.iter().copied().filter(|it| is_unlabelled(it) && self.is_present(it)).collect();
-        if loose.is_empty() {
-            return Ok(Vec::new());
+    /// Whether it is text that belongs to no control. The label of a field that isn't drawn is such text.
+    pub(crate) fn is_loose_text(&self, element: &Element) -> bool {
+        let is_idle_label = |control: &Element| control.captions.is_some_and(|field| self.screen.get(field).is_none());
+        self.control_around(element).is_none_or(is_idle_label)
+    }
+
+    /// `captions` are the loose texts that are the words.
+    pub(crate) fn fields_beside(
+        &self,
+        wanted: &Wanted,
+        captions: &[&'a Element],
+        purpose: Purpose,
+    ) -> Result<Vec<&'a Element>, Need> {
+        let (mut fields, mut claimed, mut free) = (Vec::new(), Vec::new(), Vec::new());
+        for &caption in captions.iter().take(MOST_PAIRS) {
+            let mut own = self.fields_in_column(caption);
+            own.extend(self.field_wrapped_with(caption, purpose).filter(|_| own.is_empty()));
+            if own.is_empty() { &mut free } else { &mut claimed }.push(caption.id);
+            fields.extend(own);
         }
-        let mut pieces = Vec::new();
-        self.gather_pieces(self.elements[0], &mut pieces);
-        let is_caption = |piece: Option<&Piece<'a>>| match piece {
-            Some(Piece::Text(holder, run)) if self.control_around(holder).is_none_or(|it| it.role == Role::Link) => {
-                let by_run = wanted.fit(&fold(run), true).is_some_and(|fit| fit.is_whole());
-                (by_run || captions.iter().any(|it| self.screen.is_inside(holder.id, it.id))).then_some(holder.id)
-            }
-            _ => None,
+        let mut neighbours = self.pairs_in_reading_order(wanted, &free);
+        neighbours.retain(|(caption, _)| !claimed.iter().any(|it| self.screen.is_inside(*caption, *it)));
+        fields.extend(self.confirm(neighbours, lies_beside_or_above)?);
+        if fields.is_empty() {
+            let typed_into = self.elements.iter().filter(|it| self.is_loose_field(it) && !it.is(State::CHECKABLE));
+            let pairs = typed_into.flat_map(|field| free.iter().map(|caption| (*caption, *field)));
+            fields = self.confirm(pairs.take(MOST_PAIRS).collect(), lies_right_above)?;
+        }
+        Ok(fields)
+    }
+
+    fn is_loose_field(&self, element: &Element) -> bool {
+        is_unlabelled(element) && self.is_present(element)
+    }
+
+    fn fields_in_column(&self, heading: &Element) -> Vec<&'a Element> {
+        let field_in = |cell: &Element| only(self.screen.subtree(cell.id).filter(|at| self.is_loose_field(at)));
+        self.cells_under(heading).into_iter().filter_map(field_in).collect()
+    }
+
+    /// The one field, or group of radio buttons, in a wrapper that begins with the caption: a form's usual item.
+    fn field_wrapped_with(&self, caption: &'a Element, purpose: Purpose) -> Option<&'a Element> {
+        let is_field = |at: &&Element| at.role.is_field() && self.is_present(at);
+        let is_opener = |at: &&Element| {
+            purpose == Purpose::Choose && at.invites_tap() && at.is_seen() && !self.screen.is_inside(caption.id, at.id)
         };
-        let mut pairs: Vec<(ElementId, &Element, bool)> = Vec::new();
-        for (index, piece) in pieces.iter().enumerate() {
-            let Piece::Field(field) = piece else { continue };
-            if !is_unlabelled(field) {
-                continue;
-            }
-            let (before, after) = (index.checked_sub(1).and_then(|index| pieces.get(index)), pieces.get(index + 1));
-            // A checkbox's words come after it, unless nothing does on its line or in its row.
-            let follows = |holder: &Element| {
-                self.closeness(field, holder) >= before.map_or(0, |it| self.closeness(field, it.element()))
+        let mut around = self.screen.lineage(caption.id).take_while(|at| self.text(at.id).is_some() && !is_page(at));
+        let wrapper = around.find(|it| self.screen.subtree(it.id).any(|at| is_field(&at) || is_opener(&at)))?;
+        let first_text = self.screen.subtree(wrapper.id).find(|at| at.has_own_text() && at.kind != "select")?;
+        if !self.screen.is_inside(first_text.id, caption.id) {
+            return None;
+        }
+        let inside = || self.screen.subtree(wrapper.id);
+        if inside().filter(is_field).count() > 1 {
+            return self.is_radio_group(wrapper).then_some(wrapper);
+        }
+        let field = match inside().find(is_field) {
+            Some(field) => Some(field).filter(|field| is_unlabelled(field))?,
+            None => only(inside().filter(is_opener))?,
+        };
+        let is_label = self.screen.lineage(first_text.id).take(2).any(|at| at.kind == "label");
+        let is_nameless = field.labels.is_empty() || field.role == Role::File;
+        let is_compact = self.screen.lines_in(wrapper.id).len() <= MOST_LINES_IN_WRAPPER;
+        (is_label || (is_nameless && is_compact && wrapper.id != caption.id)).then_some(field)
+    }
+
+    /// Each unlabelled field whose neighbouring text is the words.
+    fn pairs_in_reading_order(&self, wanted: &Wanted, captions: &[ElementId]) -> Vec<Pair<'a>> {
+        let mut pieces = Vec::new();
+        self.screen.root().into_iter().for_each(|root| self.gather_pieces(root, &mut pieces));
+        let pairs = pieces.iter().enumerate().filter_map(|(index, piece)| {
+            let &Piece::Field(field) = piece else { return None };
+            let is_near_words = |piece: &Piece| {
+                matches!(piece, Piece::Text(holder, _) if self.may_be_caption(holder, wanted, captions))
             };
-            let reads_on =
-                field.is(State::CHECKABLE) && matches!(after, Some(Piece::Text(holder, _)) if follows(holder));
-            pairs.extend(is_caption(if reads_on { after } else { before }).map(|caption| (caption, *field, true)));
-        }
-        if pairs.is_empty() && loose.len() * captions.len() <= MOST_MEASURED {
-            let typed_into = loose.iter().filter(|field| !field.is(State::CHECKABLE));
-            pairs.extend(typed_into.flat_map(|field| captions.iter().map(|caption| (caption.id, *field, false))));
-        }
-        pairs.truncate(MOST_MEASURED);
-        self.require_measures(pairs.iter().flat_map(|(caption, field, _)| [*caption, field.id]))?;
-        let confirmed = pairs.into_iter().filter(|(caption, field, adjacent)| {
-            let boxes = self.measure(*caption).zip(self.measure(field.id));
-            boxes.is_some_and(|(caption, field)| lies_as_caption(caption.ink, field.rect, *adjacent))
+            pieces[index.saturating_sub(1)..].iter().take(3).find(|piece| is_near_words(piece))?;
+            let words_follow = field.is(State::CHECKABLE) && self.words_follow(&pieces, index);
+            let beside = if words_follow { index + 1 } else { index.checked_sub(1)? };
+            let &Piece::Text(holder, run) = pieces.get(beside).filter(|_| is_unlabelled(field))? else { return None };
+            let is_the_words = wanted.fit(&fold(run), true).is_some_and(Fit::is_whole)
+                || captions.iter().any(|caption| self.screen.is_inside(holder.id, *caption));
+            let is_free =
+                || self.is_loose_text(holder) || self.control_around(holder).is_some_and(|it| it.role == Role::Link);
+            (is_the_words && is_free()).then_some((holder.id, field))
         });
-        let in_column =
-            loose.iter().copied().filter(|field| self.column_heading(field).is_some_and(|text| wanted.is(&fold(text))));
-        Ok(confirmed.map(|(_, field, _)| field).chain(in_column).collect())
+        pairs.take(MOST_PAIRS).collect()
+    }
+
+    /// A quick test, which spares judging every field of a long form.
+    fn may_be_caption(&self, holder: &Element, wanted: &Wanted, captions: &[ElementId]) -> bool {
+        self.folded_text(holder.id).is_none_or(|text| wanted.may_be_in(text))
+            || captions.iter().any(|caption| self.screen.is_inside(holder.id, *caption))
+    }
+
+    /// A checkbox's words come after it, unless those before it are closer, or its line ends with a checkbox.
+    fn words_follow(&self, pieces: &[Piece<'a>], index: usize) -> bool {
+        let field = pieces[index].element();
+        let closeness = |piece: &Piece| self.closeness(field, piece.element());
+        let Some(after @ Piece::Text(..)) = pieces.get(index + 1) else { return false };
+        let (ahead, behind) = (closeness(after), pieces[..index].last().map_or(0, closeness));
+        let rest_of_line = pieces[index + 1..].iter().take(MOST_PAIRS).take_while(|piece| closeness(piece) >= ahead);
+        let ends_with_checkbox = || rest_of_line.last().is_some_and(|last| last.element().is(State::CHECKABLE));
+        ahead > behind || (ahead == behind && !ends_with_checkbox())
     }
 
     /// How deep the innermost element around both lies.
@@ -86,24 +165,19 @@ impl<'a> Scene<'a> {
                 // A star or a currency sign may stand between a caption and its field.
                 Child::Text(run) if run.contains(char::is_alphanumeric) => pieces.push(Piece::Text(element, run)),
                 Child::Text(_) => {}
-                Child::Element(id) => {
-                    self.screen.get(*id).into_iter().for_each(|child| self.gather_pieces(child, pieces))
-                }
+                Child::Element(id) => self.screen.get(*id).into_iter().for_each(|it| self.gather_pieces(it, pieces)),
             }
         }
     }
 
-    fn column_heading(&self, field: &Element) -> Option<&str> {
-        let cell = self.screen.lineage(field.id).find(|at| at.role == Role::Cell)?;
-        let row = self.screen.parent(cell.id)?;
-        let table = self.screen.lineage(row.id).find(|at| at.role == Role::Table)?;
-        let first = self.screen.subtree(table.id).find(|at| at.role == Role::Row).filter(|first| first.id != row.id)?;
-        let column = row
-            .child_ids()
-            .position(|id| id == cell.id)
-            .filter(|_| first.child_ids().count() == row.child_ids().count())?;
-        let has_fields = self.screen.subtree(first.id).any(|at| at.is(State::EDITABLE));
-        self.text(first.child_ids().nth(column).filter(|_| !has_fields)?)
+    /// The fields of those pairs that are laid out as a caption and its field.
+    fn confirm(&self, pairs: Vec<Pair<'a>>, lie_right: fn(Rect, Rect) -> bool) -> Result<Vec<&'a Element>, Need> {
+        self.require_measures(pairs.iter().flat_map(|(caption, field)| [*caption, field.id]))?;
+        let confirmed = pairs.into_iter().filter(|(caption, field)| {
+            let boxes = self.measure(*caption).zip(self.measure(field.id));
+            boxes.is_some_and(|(caption, field)| lie_right(caption.ink, field.rect))
+        });
+        Ok(confirmed.map(|(_, field)| field).collect())
     }
 }
 
@@ -112,13 +186,5 @@ impl<'a> Piece<'a> {
         match self {
             Piece::Text(element, _) | Piece::Field(element) => element,
         }
-    }
-}
-
-fn lies_as_caption(caption: Rect, field: Rect, adjacent: bool) -> bool {
-    let above = caption.centre().y < field.y && caption.gap_x(&field) < 0.0;
-    match adjacent {
-        true => caption.gap_y(&field) < 0.0 || (above && caption.gap_y(&field) <= FURTHEST_ABOVE),
-        false => above && caption.gap_y(&field) <= RIGHT_ABOVE && (caption.x - field.x).abs() <= RIGHT_ABOVE,
     }
 }

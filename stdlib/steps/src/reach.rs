@@ -1,20 +1,25 @@
 //! From a target to an element that can be acted on: one attempt, and the one loop that tries again.
 
-use std::time::Duration;
+mod explain;
+
+use std::time::{Duration, Instant};
 
 use truetap_driver::{
-    Aim, Depth, Driver, ElementId, Gesture, Landing, Pending, Point, Rect, Role, Screen, Spot, State,
+    Aim, Depth, Driver, Element, ElementId, Gesture, Landing, Pending, Point, Rect, Role, Screen, Spot, State,
 };
 use truetap_evidence::{Failure, Reason};
 use truetap_locate::{Found, Need, Purpose, Scene, describe};
 use truetap_types::Target;
 
+use self::explain::{Block, Obstacle};
 use crate::Tester;
-use crate::failures::{Outcome, seconds, unsupported};
+use crate::failures::{Outcome, unsupported};
 
 /// An action lets the one before it finish, so that it doesn't touch what is about to be replaced.
 pub(crate) const TURN_PATIENCE: Duration = Duration::from_secs(1);
-const MOST_MATCHES_LISTED: usize = 6;
+
+/// Which elements may answer to a label; with `None`, any.
+pub(crate) type Scope<'a> = Option<&'a (dyn Fn(&Screen, &Element) -> bool + Sync)>;
 
 /// An element that is ready for a gesture.
 #[derive(Debug, Clone, Copy)]
@@ -30,15 +35,6 @@ impl Reached {
     }
 }
 
-/// Why an attempt came to nothing.
-enum Obstacle {
-    Loading,
-    Missing(Found),
-    Ambiguous(Vec<ElementId>),
-    /// The element, its box, and the end of a sentence about it.
-    Blocked(ElementId, Option<Rect>, String),
-}
-
 /// What a target names on a screen, and the parts of the screen that it stands for as a container.
 pub(crate) async fn locate_on(
     screen: &Screen,
@@ -46,16 +42,20 @@ pub(crate) async fn locate_on(
     target: &Target,
     purpose: Purpose,
 ) -> Outcome<(Found, Vec<Vec<ElementId>>)> {
+    let mut scene = Scene::new(screen);
+    let found = search(&mut scene, driver, target, purpose).await?;
+    let regions = if purpose == Purpose::Region { scene.regions(&found) } else { Vec::new() };
+    Ok((found, regions))
+}
+
+/// Searches a scene, asking the driver whatever the search needs.
+async fn search(scene: &mut Scene<'_>, driver: &dyn Driver, target: &Target, purpose: Purpose) -> Outcome<Found> {
     if target.point().is_some() {
         return Err(Failure::script(format!("{target} is a point, which only a gesture can use")).into());
     }
-    let mut scene = Scene::new(screen);
     loop {
         match scene.locate(target, purpose) {
-            Ok(found) => {
-                let regions = if purpose == Purpose::Region { scene.regions(&found) } else { Vec::new() };
-                return Ok((found, regions));
-            }
+            Ok(found) => return Ok(found),
             Err(Need::Measures(elements)) => {
                 let measures = driver.measure(&elements).await?;
                 scene.learn_measures(elements.into_iter().zip(measures));
@@ -75,11 +75,23 @@ pub(crate) fn is_disabled(screen: &Screen, element: ElementId) -> bool {
 
 impl Tester {
     pub(crate) async fn locate(&self, target: &Target, purpose: Purpose) -> Outcome<Found> {
-        Ok(locate_on(&self.screen, self.driver.as_ref(), target, purpose).await?.0)
+        self.locate_in(None, target, purpose).await
+    }
+
+    pub(crate) async fn locate_in(&self, scope: Scope<'_>, target: &Target, purpose: Purpose) -> Outcome<Found> {
+        let mut scene = Scene::new(&self.screen);
+        if let Some(allows) = scope {
+            scene = scene.limited_to(self.screen.elements().filter(|it| allows(&self.screen, it)).map(|it| it.id));
+        }
+        search(&mut scene, self.driver.as_ref(), target, purpose).await
     }
 
     /// Waits until the target names one element that a person could act on.
     pub(crate) async fn reach(&mut self, target: &Target, purpose: Purpose) -> Outcome<Reached> {
+        self.reach_in(None, target, purpose).await
+    }
+
+    pub(crate) async fn reach_in(&mut self, scope: Scope<'_>, target: &Target, purpose: Purpose) -> Outcome<Reached> {
         let mut depth = Depth::Quick;
         let mut followed = None;
         loop {
@@ -87,8 +99,19 @@ impl Tester {
             let obstacle = if pending.contains(&Pending::Navigation) {
                 Obstacle::Loading
             } else {
-                let found = self.locate(target, purpose).await?;
+                let found = self.locate_in(scope, target, purpose).await?;
+                // A lead that moves with each look must not outlast the step.
+                let may_follow = followed.is_none() || Instant::now() < self.current.deadline;
+                if let Some(lead) = found.lead.filter(|lead| may_follow && followed != Some(*lead)) {
+                    followed = Some(lead);
+                    self.follow(lead).await?;
+                    continue;
+                }
                 match found.elements[..] {
+                    [] => Obstacle::Missing(found),
+                    [_] if !found.hidden_rivals.is_empty() && !self.has_just_hovered() => {
+                        Obstacle::Ambiguous([found.elements, found.hidden_rivals].concat())
+                    }
                     [element] if self.should_let_last_action_finish(element, &pending) => {
                         self.pause_until(self.last.at + TURN_PATIENCE).await;
                         continue;
@@ -97,21 +120,23 @@ impl Tester {
                         Ok(reached) => return Ok(reached),
                         Err(obstacle) => obstacle,
                     },
-                    [] => Obstacle::Missing(found),
                     _ => Obstacle::Ambiguous(found.elements),
                 }
             };
-            if let Obstacle::Missing(Found { lead: Some(lead), .. }) = obstacle
-                && followed.replace(lead) != Some(lead)
-            {
-                self.follow(lead).await?;
-                continue;
-            }
-            let was_thorough = std::mem::replace(&mut depth, Depth::Thorough) == Depth::Thorough;
-            if was_thorough && !self.pause().await {
+            if !self.may_look_again(&mut depth).await {
                 return Err(self.explain(obstacle, target, purpose).into());
             }
         }
+    }
+
+    /// A quick look is followed at once by a thorough one, and that by others until the step's time is up.
+    async fn may_look_again(&mut self, depth: &mut Depth) -> bool {
+        std::mem::replace(depth, Depth::Thorough) == Depth::Quick || self.pause().await
+    }
+
+    /// Whether the pointer is where the script put it, and not merely where a tap left it.
+    fn has_just_hovered(&self) -> bool {
+        self.log.steps.get(self.last.step).is_some_and(|step| step.kind == "hover")
     }
 
     fn should_let_last_action_finish(&self, element: ElementId, pending: &[Pending]) -> bool {
@@ -128,113 +153,38 @@ impl Tester {
         if seen != lead {
             self.driver.perform(&Gesture::Reveal(lead)).await?;
         }
-        if let Aim::Ready { point, .. } = self.driver.aim(seen).await? {
-            self.driver.perform(&Gesture::Peek(point)).await?;
-        }
+        let point = match self.driver.aim(seen).await? {
+            Aim::Ready { point, .. } => point,
+            // What covers a card's words may be the very layer that hovering shows.
+            Aim::Covered { rect, .. } => rect.centre(),
+            _ => return Ok(()),
+        };
+        self.driver.perform(&Gesture::Peek(point)).await?;
         self.last.quiet_at = None;
         Ok(())
     }
 
     async fn get_ready(&mut self, element: ElementId, purpose: Purpose) -> Outcome<Result<Reached, Obstacle>> {
-        let blocked = |rect, why: &str| Ok(Err(Obstacle::Blocked(element, rect, why.to_owned())));
+        let blocked = |rect, block| Ok(Err(Obstacle::Blocked { element, rect, block }));
+        let Some(found) = self.screen.get(element) else { return blocked(None, Block::Replaced) };
         if purpose != Purpose::Hover && is_disabled(&self.screen, element) {
-            return blocked(None, "it stayed disabled");
+            return blocked(None, Block::Disabled);
         }
-        if purpose == Purpose::Fill && self.screen.get(element).is_some_and(|field| field.is(State::READ_ONLY)) {
-            return blocked(None, "it stayed read-only");
+        // A read-only combo box is filled from its list.
+        if purpose == Purpose::Fill && found.is(State::READ_ONLY) && found.role != Role::ComboBox {
+            return blocked(None, Block::ReadOnly);
         }
         // A file field needs no touch, and is often hidden.
-        if purpose == Purpose::Upload
-            && self.screen.get(element).is_some_and(|it| it.role == Role::File && !it.is_seen())
-        {
+        if purpose == Purpose::Upload && found.role == Role::File && !found.is_seen() {
             return Ok(Ok(Reached { element, point: Point::default(), rect: Rect::default() }));
         }
         match self.driver.aim(element).await? {
             Aim::Ready { point, rect } => Ok(Ok(Reached { element, point, rect })),
-            Aim::Covered { by, rect } => {
-                self.absorb();
-                blocked(Some(rect), &format!("{} covered it", self.name_cover(by, element)))
-            }
-            Aim::Moving { rect } => blocked(Some(rect), "it kept moving"),
-            Aim::OutOfReach { rect } => blocked(Some(rect), "it was out of view, where no scrolling reached it,"),
-            Aim::Gone => blocked(None, "it kept being replaced"),
+            Aim::Covered { by, rect } => blocked(Some(rect), Block::Covered { by }),
+            Aim::Moving { rect } => blocked(Some(rect), Block::Moving),
+            Aim::OutOfReach { rect } => blocked(Some(rect), Block::OutOfReach),
+            Aim::Gone => blocked(None, Block::Replaced),
         }
-    }
-
-    fn name_cover(&self, cover: Option<ElementId>, covered: ElementId) -> String {
-        let Some(cover) = cover.filter(|cover| self.screen.get(*cover).is_some()) else {
-            return "something".to_owned();
-        };
-        let layers: Vec<_> =
-            self.screen.lineage(cover).take_while(|at| !self.screen.is_inside(covered, at.id)).collect();
-        let is_dialog = |at: &&truetap_driver::Element| {
-            at.role == Role::Dialog && at.is_seen() && !self.screen.is_inside(covered, at.id)
-        };
-        let is_backdrop = self.screen.text_in(cover).is_empty() || layers.is_empty();
-        let dialog = layers
-            .iter()
-            .copied()
-            .find(is_dialog)
-            .or_else(|| self.screen.elements().filter(is_dialog).last().filter(|_| is_backdrop));
-        match dialog.or(layers.iter().rev().copied().find(|at| at.is(State::NOTICE))).or(layers.first().copied()) {
-            Some(layer) => describe(&self.screen, layer.id),
-            None => "a layer that takes its taps".to_owned(),
-        }
-    }
-
-    fn explain(&mut self, obstacle: Obstacle, target: &Target, purpose: Purpose) -> Failure {
-        let waited = seconds(self.current.timeout);
-        match obstacle {
-            Obstacle::Loading => Failure {
-                passing: true,
-                ..Failure::new(Reason::Timeout, format!("the next page had not loaded after {waited}"))
-            },
-            Obstacle::Missing(found) => self.missing(target, purpose, &found),
-            Obstacle::Ambiguous(elements) => self.ambiguous(target, &elements),
-            Obstacle::Blocked(element, rect, why) => {
-                (self.step().rect, self.step().resolved_by) = (rect, Some("tree".to_owned()));
-                let failure = Failure::new(
-                    Reason::TargetBlocked,
-                    format!("found {}, but {why} for {waited}", describe(&self.screen, element)),
-                );
-                if why.ends_with("covered it") { failure.help("close what covers it first") } else { failure }
-            }
-        }
-    }
-
-    pub(crate) fn missing(&self, target: &Target, purpose: Purpose, found: &Found) -> Failure {
-        let kind = match purpose {
-            Purpose::Fill => "no field",
-            Purpose::Tick => "no checkbox, radio button or switch",
-            _ => "nothing",
-        };
-        let mut message = format!("{kind} on the screen answers to {target}");
-        message.extend(found.missing_anchor.as_ref().map(|anchor| format!(", and nothing to {anchor}")));
-        let failure = Failure::new(Reason::TargetMissing, message);
-        match Scene::new(&self.screen).nearest_names(target) {
-            _ if self.address.starts_with("about:") => failure.help("no page is open yet; begin with open(\"/\")"),
-            names if names.is_empty() => failure,
-            names => failure.help(format!("the nearest: {}", names.join(", "))),
-        }
-    }
-
-    pub(crate) fn ambiguous(&self, target: &Target, elements: &[ElementId]) -> Failure {
-        let scene = Scene::new(&self.screen);
-        let listed = elements.iter().take(MOST_MATCHES_LISTED).enumerate();
-        let mut lines: Vec<String> =
-            listed.map(|(index, id)| format!("{}. {}", index + 1, scene.describe_in_place(*id))).collect();
-        lines.extend(
-            elements
-                .len()
-                .checked_sub(MOST_MATCHES_LISTED)
-                .filter(|more| *more > 0)
-                .map(|more| format!("and {more} more")),
-        );
-        Failure::new(
-            Reason::TargetAmbiguous,
-            format!("{target} could mean {} things:\n{}", elements.len(), lines.join("\n")),
-        )
-        .help("say which: \"… in the row with …\", \"the second …\", or a map with `within`, `near` or `nth`")
     }
 
     /// Notes the element that the step found.
@@ -281,7 +231,7 @@ impl Tester {
             match found.elements[..] {
                 [element] if !is_loading => return Ok(element),
                 [element, ..] if !is_loading && purpose == Purpose::See => return Ok(element),
-                _ if std::mem::replace(&mut depth, Depth::Thorough) == Depth::Quick || self.pause().await => {}
+                _ if self.may_look_again(&mut depth).await => {}
                 _ if is_loading => return Err(self.explain(Obstacle::Loading, target, purpose).into()),
                 [] => return Err(self.missing(target, purpose, &found).into()),
                 _ => return Err(self.ambiguous(target, &found.elements).into()),

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use serde_json::Value;
-use truetap_driver::{Depth, ElementId, Screen, State};
-use truetap_locate::Purpose;
+use truetap_driver::{Depth, Element, ElementId, LabelSource, Role, Screen, State};
+use truetap_locate::{Purpose, Scene};
 use truetap_types::{Reading, Target};
 
 use crate::Tester;
@@ -16,9 +16,18 @@ const BLINK: Duration = Duration::from_millis(200);
 pub(crate) fn value_of(screen: &Screen, element: ElementId) -> Value {
     match screen.get(element) {
         Some(element) if element.is(State::CHECKABLE) => element.is(State::CHECKED).into(),
+        Some(group) if !group.role.is_field() && Scene::new(screen).is_radio_group(group) => {
+            let chosen = screen.subtree(element).find(|it| it.role == Role::Radio && it.is(State::CHECKED));
+            chosen.map(|radio| name_of_radio(screen, radio)).unwrap_or_default().into()
+        }
         Some(field) => field.value.clone().unwrap_or_else(|| screen.text_in(element)).into(),
         None => Value::Null,
     }
+}
+
+fn name_of_radio(screen: &Screen, radio: &Element) -> String {
+    let label = radio.labels.iter().find(|label| label.source != LabelSource::Unseen);
+    label.map_or_else(|| screen.text_in(radio.id), |label| label.text.clone())
 }
 
 impl Tester {

@@ -6,23 +6,32 @@ import { watched } from "./watch.js";
 /** @typedef {import("./sight.js").Edges} Edges */
 /** @typedef {{ x: number, y: number }} Point */
 
-const CONTROLS = "a[href], button, input, select, textarea, summary, label, [role=button], [role=link], [role=checkbox], " +
-  "[role=radio], [role=switch], [role=tab], [role=option], [role=menuitem], [role=combobox], [contenteditable]";
-const SPOTS = [[0.5, 0.5], [0.25, 0.5], [0.75, 0.5], [0.5, 0.2], [0.5, 0.8], [0.08, 0.5], [0.92, 0.5], [0.1, 0.1], [0.9, 0.9]];
+const CONTROLS = "a[href], button, input, select, textarea, summary, label, [contenteditable], [role=button], " +
+  "[role=link], [role=checkbox], [role=radio], [role=switch], [role=tab], [role=option], [role=menuitem], " +
+  "[role=combobox]";
+/** Where a box is tried, as shares of its width and height. */
+const SPOTS = [
+  [0.5, 0.5], [0.25, 0.5], [0.75, 0.5], [0.5, 0.2], [0.5, 0.8], [0.08, 0.5], [0.92, 0.5], [0.1, 0.1], [0.9, 0.9],
+];
 const RECENTLY_MS = 50;
 const WIDEST_SWITCH = 80;
+const NARROWEST_COMBO_BOX = 24;
+/** A combo box's input lies within this many wrappers of the box that a person sees. */
+const COMBO_BOX_DEPTH = 3;
 
 /** @type {WeakMap<EventTarget, string>} Where each scroller was last known to be. */
 export const scrollPlaces = new WeakMap();
 
 /** @param {Element | Document} scroller */
-export const scrollPlace = (scroller) => (scroller instanceof Element ? `${scroller.scrollLeft} ${scroller.scrollTop}` : `${scrollX} ${scrollY}`);
+export const scrollPlace = (scroller) =>
+  scroller instanceof Element ? `${scroller.scrollLeft} ${scroller.scrollTop}` : `${scrollX} ${scrollY}`;
 
 /** @param {Edges} edges */
 export const asBox = ({ left, top, right, bottom }) => [left, top, right - left, bottom - top];
 
 /** @type {(edges: Edges, across?: number, down?: number) => Point} */
-const pointIn = ({ left, top, right, bottom }, across = 0.5, down = 0.5) => ({ x: left + (right - left) * across, y: top + (bottom - top) * down });
+const pointIn = ({ left, top, right, bottom }, across = 0.5, down = 0.5) =>
+  ({ x: left + (right - left) * across, y: top + (bottom - top) * down });
 
 /** @type {(edges: Edges, point: Point) => boolean} */
 const encloses = (edges, { x, y }) => x >= edges.left && x < edges.right && y >= edges.top && y < edges.bottom;
@@ -36,7 +45,17 @@ function contentsOf(element) {
 
 /**
  * @param {Element} element
- * @returns {Element} The label that a person sees in place of a hidden field; else the element.
+ * @returns {Element | undefined} For a combo box's input, the box around it that shows the chosen option.
+ */
+function comboBoxAround(element) {
+  if (!element.matches("input[role=combobox]")) return undefined;
+  const box = lineage(drawnParent(element)).take(COMBO_BOX_DEPTH).find((at) => at.textContent?.trim());
+  return box?.querySelectorAll("label, input:not([type=hidden])").length === 1 ? box : undefined;
+}
+
+/**
+ * @param {Element} element
+ * @returns {Element} What a person sees in place of a hidden field; else the element.
  */
 function faceOf(element) {
   if (!(element instanceof HTMLInputElement)) return element;
@@ -44,10 +63,13 @@ function faceOf(element) {
   const box = element.getBoundingClientRect();
   const reachable = hasArea(box) && box.right > -scrollX && style.visibility === "visible" && style.clip === "auto" &&
     style.clipPath === "none" && style.pointerEvents !== "none";
+  const comboBox = (!reachable || box.width < NARROWEST_COMBO_BOX) && comboBoxAround(element);
+  if (comboBox) return comboBox;
   if (reachable) return element;
   const wrapper = drawnParent(element);
-  const faces = [...(element.labels ?? []), wrapper && wrapper.getBoundingClientRect().width <= WIDEST_SWITCH ? wrapper : null];
-  return faces.find((face) => face?.checkVisibility({ visibilityProperty: true })) ?? element;
+  const faces = /** @type {Element[]} */ ([...(element.labels ?? [])]);
+  if (wrapper && wrapper.getBoundingClientRect().width <= WIDEST_SWITCH) faces.push(wrapper);
+  return faces.find((face) => face.checkVisibility({ visibilityProperty: true })) ?? element;
 }
 
 /** @param {Element} element */
@@ -78,7 +100,8 @@ function inkOf(element, box) {
 function targetsOf(element) {
   const own = [...element.getClientRects()].filter(hasArea);
   if (own.length && element.matches(CONTROLS) && element.localName !== "label") return own;
-  return [...wordBoxes(element).slice(0, 4), ...(own.length ? own : contentsOf(element).getClientRects())].filter(hasArea);
+  const boxes = own.length ? own : contentsOf(element).getClientRects();
+  return [...wordBoxes(element).slice(0, 4), ...boxes].filter(hasArea);
 }
 
 /** @param {Element} element */
@@ -118,7 +141,10 @@ export function reaches(element, point) {
   if (!hit) return false;
   const face = faceOf(element);
   if (holds(element, hit) || holds(face, hit)) return true;
-  if (hit.closest("label")?.control === element || (face instanceof HTMLLabelElement && face.control === hit)) return true;
+  if (hit.closest("label")?.control === element) return true;
+  if (face instanceof HTMLLabelElement && face.control === hit) return true;
+  const comboBox = comboBoxAround(element);
+  if (comboBox && holds(comboBox, hit)) return !hit.closest("a[href], button, [role=button]");
   if (element.matches(CONTROLS)) return false;
   // Plain text is part of the control around it, and lies under whatever unseen thing takes its taps for it.
   const control = lineage(element).find((at) => at.matches(CONTROLS));
@@ -144,7 +170,8 @@ function findPoint(element, targets) {
       const point = pointIn(shown, across, down);
       if (!reaches(element, point)) continue;
       const control = lineage(elementAt(point)).find((at) => at === element || at.matches(CONTROLS));
-      if (!control || holds(control, element) || control === faceOf(element) || control.localName === "label") return point;
+      const isOwn = !control || holds(control, element) || control === faceOf(element) || control.localName === "label";
+      if (isOwn) return point;
       fallback ??= point;
     }
   }
@@ -155,7 +182,8 @@ function findPoint(element, targets) {
  * @param {Element | null} element
  * @param {RegExp} positions
  */
-const pinnedAround = (element, positions) => lineage(element).find((at) => positions.test(getComputedStyle(at).position));
+const pinnedAround = (element, positions) =>
+  lineage(element).find((at) => positions.test(getComputedStyle(at).position));
 
 /** @param {Element} layer */
 function fillsViewport(layer) {
@@ -192,7 +220,8 @@ export function measure(element) {
     const cover = elementAt(centre);
     const bar = pinnedAround(cover, /fixed|sticky/);
     const clears = bar && !holds(bar, element) && !fillsViewport(bar) && !pinnedAround(element, /fixed/);
-    const passedOver = cover && holds(cover, element) && getComputedStyle(element).pointerEvents === "none" && !document.querySelector(":modal");
+    const ignoresPointer = getComputedStyle(element).pointerEvents === "none";
+    const passedOver = cover && holds(cover, element) && ignoresPointer && !document.querySelector(":modal");
     covered = clears || passedOver ? isBehindBackdrop(element) : true;
   }
   return { rect: asBox(box), ink: asBox(inkOf(element, box)), covered, rightToLeft };
@@ -218,7 +247,8 @@ export function scrollTo(element, block) {
 export function frameOrigin(frame) {
   const [box, style] = [frame.getBoundingClientRect(), getComputedStyle(frame)];
   const scale = box.width / /** @type {HTMLElement} */ (frame).offsetWidth || 1;
-  const [left, top] = [frame.clientLeft + parseFloat(style.paddingLeft), frame.clientTop + parseFloat(style.paddingTop)];
+  const left = frame.clientLeft + parseFloat(style.paddingLeft);
+  const top = frame.clientTop + parseFloat(style.paddingTop);
   return { x: box.left + left * scale, y: box.top + top * scale, scale };
 }
 
@@ -238,7 +268,8 @@ export function aim(element, inner) {
   if (moving.some((motion) => !motion.endless && holds(motion.target, face) && !motion.target.matches(":hover"))) {
     return { rect: asBox(boxOf(element)), moving: true };
   }
-  const restless = moving.some((motion) => !motion.endless || holds(motion.target, face)) || performance.now() - watched.restyledAt < RECENTLY_MS;
+  const restless = moving.some((motion) => !motion.endless || holds(motion.target, face)) ||
+    performance.now() - watched.restyledAt < RECENTLY_MS;
 
   const first = targets()[0];
   const inView = first && encloses(windowOn(face), pointIn(first));

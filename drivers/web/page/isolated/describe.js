@@ -39,20 +39,33 @@ const INPUT_ROLES = new Map(Object.entries({
 const ARIA_ROLES = new Map(Object.entries({
   alertdialog: "dialog", status: "alert", img: "image", grid: "table", treegrid: "table", gridcell: "cell",
   columnheader: "cell", rowheader: "cell", menuitemcheckbox: "menuitem", menuitemradio: "menuitem", menubar: "menu",
-  treeitem: "option", spinbutton: "textbox", radiogroup: "group", contentinfo: "footer", document: "generic", frame: "generic",
+  treeitem: "listitem", spinbutton: "textbox", radiogroup: "group", contentinfo: "footer", document: "generic",
+  frame: "generic",
 }));
 const LABEL_SOURCES = new Map(Object.entries({
-  "aria-label": "name", placeholder: "placeholder", "aria-placeholder": "placeholder", "data-placeholder": "placeholder",
-  title: "title", "data-original-title": "title", "data-bs-original-title": "title", alt: "alt",
+  "aria-label": "name", alt: "alt",
+  placeholder: "placeholder", "aria-placeholder": "placeholder", "data-placeholder": "placeholder",
+  title: "title", "data-original-title": "title", "data-bs-original-title": "title", "data-bs-title": "title",
+  "data-tooltip": "title", "data-tip": "title", mattooltip: "title",
 }));
 const ARIA_STATES = new Map(Object.entries({
-  "aria-checked": State.CHECKED, "aria-pressed": State.CHECKED, "aria-selected": State.SELECTED, "aria-current": State.SELECTED,
-  "aria-expanded": State.EXPANDED, "aria-disabled": State.DISABLED, "aria-readonly": State.READ_ONLY, "aria-live": State.NOTICE,
+  "aria-checked": State.CHECKED, "aria-pressed": State.CHECKED, "aria-selected": State.SELECTED,
+  "aria-current": State.SELECTED, "aria-expanded": State.EXPANDED, "aria-disabled": State.DISABLED,
+  "aria-readonly": State.READ_ONLY, "aria-live": State.NOTICE,
 }));
+// These take the focus so that keys can scroll them or move through them, not because a tap does anything.
+const FOCUSABLE_BOXES = "dialog, [role=dialog], [role=tabpanel], [role=tablist], [role=region], [role=group], " +
+  "[role=radiogroup], [role=menu], [role=grid], [role=heading], h1, h2, h3, h4, h5, h6";
+const DEFAULT_CAPTIONS = new Map([["submit", "Submit"], ["reset", "Reset"]]);
 const TEST_IDS = new Set(["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"]);
 const LONGEST_LABEL = 500;
+const LONGEST_ICON = 200;
+const LONGEST_ADDRESS = 2000;
 
-/** @type {Map<Node, Map<Element | null, HTMLLabelElement[]>>} `labels` would search the document anew for each field. */
+/**
+ * A field's `labels` would search the document anew for each field.
+ * @type {Map<Node, Map<Element | null, HTMLLabelElement[]>>}
+ */
 const captionIndex = new Map();
 
 export function forgetCaptions() {
@@ -62,8 +75,8 @@ export function forgetCaptions() {
 /** @param {Element} field */
 function captionsOf(field) {
   const root = /** @type {Document | ShadowRoot} */ (field.getRootNode());
-  let index = captionIndex.get(root);
-  if (!index) captionIndex.set(root, (index = Map.groupBy(root.querySelectorAll("label"), (label) => label.control)));
+  const index = captionIndex.get(root) ?? Map.groupBy(root.querySelectorAll("label"), (label) => label.control);
+  captionIndex.set(root, index);
   return index.get(field) ?? [];
 }
 
@@ -93,11 +106,60 @@ export function addLabel(about, source, text) {
  * @param {string | null | undefined} hint
  */
 export function addIcon(about, hint) {
-  if (hint) about.icon = `${about.icon ?? ""} ${hint}`.trim().slice(0, 200);
+  if (hint) about.icon = `${about.icon ?? ""} ${hint}`.trim().slice(0, LONGEST_ICON);
 }
 
 /** @param {string} url */
-export const fileStem = (url) => (url.includes("data:") ? "" : /([^/#"]+?)(?:\.\w+)?(?:\?[^"]*)?"?\)?$/.exec(url)?.[1]);
+export const fileStem = (url) =>
+  url.includes("data:") ? "" : /([^/#"]+?)(?:\.\w+)?(?:\?[^"]*)?"?\)?$/.exec(url)?.[1];
+
+/** @typedef {(about: Description, value: string, element: Element) => void} AttributeReader */
+
+/** @type {AttributeReader} */
+function readRole(about, value) {
+  const role = value.trim().toLowerCase().split(" ")[0];
+  if (!role || role === "presentation" || role === "none" || about.role === "frame") return;
+  if (role === "treeitem") about.state |= State.CLICKABLE;
+  about.role = ARIA_ROLES.get(role) ?? role;
+}
+
+/** @type {AttributeReader} */
+function readLabelledBy(about, ids, element) {
+  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+  const parts = ids.split(/\s+/).map((id) => root.getElementById(id));
+  addLabel(about, "name", parts.map((part) => part?.ariaLabel ?? part?.textContent).join(" "));
+  // A select is often named by its caption and then its value.
+  if (parts.length > 1 && parts[0] !== element) addLabel(about, "caption", parts[0]?.textContent);
+}
+
+/** @type {AttributeReader} */
+function readEditable(about, _, element) {
+  if (!(element instanceof HTMLElement && element.isContentEditable)) return;
+  if (about.role !== "combobox" && about.role !== "searchbox") about.role = "textbox";
+  about.state |= State.EDITABLE;
+  about.value = element.innerText.replace(/\n$/, "");
+}
+
+/** @type {(applies: (value: string, element: Element) => boolean) => AttributeReader} */
+const clickableIf = (applies) => (about, value, element) => {
+  if (applies(value, element)) about.state |= State.CLICKABLE;
+};
+
+/** @type {Map<string, AttributeReader>} */
+const ATTRIBUTE_READERS = new Map([
+  ["role", readRole],
+  ["aria-labelledby", readLabelledBy],
+  ["contenteditable", readEditable],
+  ["onclick", clickableIf(() => true)],
+  ["tabindex", clickableIf((value, element) => Number(value) >= 0 && !element.matches(FOCUSABLE_BOXES))],
+  ["draggable", clickableIf((value) => value === "true")],
+  ["id", (about, value) => (about.nativeId = value)],
+  ["aria-valuenow", (about, value) => (about.value = value)],
+  ["open", (about) => (about.state |= State.EXPANDED)],
+  ["icon", addIcon],
+  ["data-icon", addIcon],
+  ["name", (about, value) => about.kind.includes("icon") && addIcon(about, value)],
+]);
 
 /**
  * @param {Element} element
@@ -112,24 +174,7 @@ function readAttribute(element, name, about) {
     if (state === State.CHECKED) about.state |= State.CHECKABLE;
     if (!["", "false", "off", "mixed"].includes(value)) about.state |= state;
   } else if (TEST_IDS.has(name)) about.testId ??= value;
-  else if (name === "id") about.nativeId = value;
-  else if (name === "role") {
-    const role = value.trim().toLowerCase().split(" ")[0];
-    if (role && role !== "presentation" && role !== "none" && about.role !== "frame") about.role = ARIA_ROLES.get(role) ?? role;
-  } else if (name === "aria-labelledby") {
-    const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
-    const parts = value.split(/\s+/).map((id) => root.getElementById(id));
-    addLabel(about, "name", parts.map((part) => part?.ariaLabel ?? part?.textContent).join(" "));
-    if (parts.length > 1 && parts[0] !== element) addLabel(about, "caption", parts[0]?.textContent);
-  } else if (name === "onclick" || (name === "tabindex" && Number(value) >= 0) || (name === "draggable" && value === "true")) {
-    about.state |= State.CLICKABLE;
-  } else if (name === "contenteditable" && element instanceof HTMLElement && element.isContentEditable) {
-    about.role = about.role === "combobox" || about.role === "searchbox" ? about.role : "textbox";
-    about.state |= State.EDITABLE;
-    about.value = element.innerText.replace(/\n$/, "");
-  } else if (name === "data-icon" || name === "icon" || (name === "name" && about.kind.includes("icon"))) addIcon(about, value);
-  else if (name === "aria-valuenow") about.value = value;
-  else if (name === "open") about.state |= State.EXPANDED;
+  else ATTRIBUTE_READERS.get(name)?.(about, value, element);
 }
 
 /** @typedef {HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement} Field */
@@ -146,7 +191,9 @@ export const isField = (element) =>
  * @returns {string} What a script can change in a field without any mutation.
  */
 export const fieldState = (field) =>
-  field instanceof HTMLSelectElement ? [...field.selectedOptions].map((option) => option.index).join() : `${"checked" in field && field.checked} ${field.value}`;
+  field instanceof HTMLSelectElement
+    ? [...field.selectedOptions].map((option) => option.index).join()
+    : `${"checked" in field && field.checked} ${field.value}`;
 
 /**
  * @param {Field} field
@@ -157,20 +204,23 @@ function readField(field, about) {
     about.options = [...field.options].map((option) => option.label);
     about.value = [...field.selectedOptions].map((option) => option.label).join(", ");
     about.children = [about.value];
+    if (field.options[0]?.value === "") addLabel(about, "placeholder", field.options[0].label);
     about.state |= State.BLOCK;
     return;
   }
   const role = INPUT_ROLES.get(field.type) ?? "textbox";
   about.role ??= role;
   if (role === "button") {
-    if (field.type !== "image") about.children = [` ${field.value || { submit: "Submit", reset: "Reset" }[field.type] || ""} `];
+    if (field.type !== "image") about.children = [` ${field.value || DEFAULT_CAPTIONS.get(field.type) || ""} `];
   } else if (role === "checkbox" || role === "radio") {
     about.state |= State.CHECKABLE | ("checked" in field && field.checked ? State.CHECKED : 0);
   } else if (role === "file") {
     about.value = [...(/** @type {HTMLInputElement} */ (field).files ?? [])].map((file) => file.name).join(", ");
   } else {
     about.value = field.value;
-    about.state |= State.EDITABLE | (field.readOnly ? State.READ_ONLY : 0) | (field.type === "password" ? State.PASSWORD : 0);
+    about.state |= State.EDITABLE;
+    if (field.readOnly) about.state |= State.READ_ONLY;
+    if (field.type === "password") about.state |= State.PASSWORD;
     addIcon(about, field.name);
   }
 }
@@ -186,8 +236,9 @@ export function describe(element, attributes) {
   const about = { id: idOf(element), kind, state: 0, role: TAG_ROLES.get(kind) };
   if (element instanceof HTMLAnchorElement && element.hasAttribute("href")) {
     about.role = "link";
-    // These lead nowhere: a handler decides what the link does.
-    if (!/^\s*(#!?|javascript:.*|)\s*$/is.test(element.getAttribute("href") ?? "")) about.address = element.href.slice(0, 2000);
+    // Then a handler decides what the link does.
+    const leadsNowhere = /^\s*(#[!0]?|javascript:.*|)\s*$/is.test(element.getAttribute("href") ?? "");
+    if (!leadsNowhere) about.address = element.href.slice(0, LONGEST_ADDRESS);
   }
   for (const name of attributes) if (name !== "class" && name !== "style") readAttribute(element, name, about);
 

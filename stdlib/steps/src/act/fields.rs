@@ -3,9 +3,9 @@
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
-use truetap_driver::{Depth, Gesture, Role, State};
+use truetap_driver::{Depth, ElementId, Gesture, Landing, Role, State};
 use truetap_evidence::{Failure, Reason};
-use truetap_locate::{Purpose, describe, fold, screen_order};
+use truetap_locate::{Purpose, Scene, describe, fold, screen_order};
 use truetap_types::{FindingKind, Target};
 
 use crate::Tester;
@@ -13,10 +13,27 @@ use crate::failures::{Outcome, quote};
 
 /// A field that formats what is typed may take a moment over it.
 const READ_BACK_PATIENCE: Duration = Duration::from_millis(500);
+/// Longer text is not meant for a masked field.
+const LONGEST_MASKED: usize = 40;
 const LARGEST_UPLOAD: u64 = 1 << 30;
 
 fn as_text(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
+fn as_flag(text: &str) -> Option<bool> {
+    match text.to_lowercase().as_str() {
+        "true" | "yes" | "on" | "1" => Some(true),
+        "false" | "no" | "off" | "0" | "" => Some(false),
+        _ => None,
+    }
+}
+
+/// Whether a phone field has put its country's code before the number.
+fn adds_dialling_code(value: &str, typed: &str) -> bool {
+    let digits = |text: &str| text.replace(|it: char| !it.is_ascii_digit(), "");
+    let code = digits(value).strip_suffix(&digits(typed)).map(str::len);
+    value.starts_with('+') && digits(typed).len() > 6 && code.is_some_and(|length| length <= 3)
 }
 
 /// A field may add its own spaces, brackets and capitals, but may lose nothing.
@@ -25,6 +42,7 @@ fn holds(value: &str, typed: &str) -> bool {
     let number =
         |text: &str| text.replace(|it: char| !it.is_ascii_digit() && !"-.".contains(it), "").parse::<f64>().ok();
     match typed.trim().parse::<f64>() {
+        _ if adds_dialling_code(value, typed) => true,
         Ok(typed_number) if typed.contains(['.', '-']) => {
             number(value) == Some(typed_number) || number(&value.replace(',', ".")) == Some(typed_number)
         }
@@ -39,60 +57,59 @@ fn holds(value: &str, typed: &str) -> bool {
 impl Tester {
     pub(crate) async fn fill(&mut self, target: &Target, value: &Value) -> Outcome<()> {
         let text = as_text(value);
-        let field = loop {
+        loop {
             let reached = self.reach(target, Purpose::Fill).await?;
             let Some(field) = self.screen.get(reached.element) else { continue };
+            let name = describe(&self.screen, field.id);
             if field.is(State::CHECKABLE) {
-                let on = match text.to_lowercase().as_str() {
-                    "true" | "yes" | "on" | "1" => true,
-                    "false" | "no" | "off" | "0" | "" => false,
-                    _ => {
-                        return Err(Failure::script(format!(
-                            "{} takes true or false, not {}",
-                            describe(&self.screen, field.id),
-                            quote(&text)
-                        ))
-                        .into());
-                    }
-                };
-                return self.tick(target, on).await;
+                let refusal = || Failure::script(format!("{name} takes true or false, not {}", quote(&text)));
+                return self.tick(target, as_flag(&text).ok_or_else(refusal)?).await;
             }
-            match field.role {
-                Role::File => return self.upload(target, &[text]).await,
-                Role::ComboBox | Role::ListBox | Role::Group if !field.is(State::EDITABLE) => {
-                    return self.choose(target, &text).await;
-                }
-                _ if !field.is(State::EDITABLE) => {
-                    return Err(Failure::new(
-                        Reason::TargetBlocked,
-                        format!("found {}, but it takes no text", describe(&self.screen, field.id)),
-                    )
-                    .into());
-                }
-                _ => {}
+            if !field.is(State::EDITABLE) || field.is(State::READ_ONLY) {
+                let is_list = matches!(field.role, Role::ComboBox | Role::ListBox);
+                return match field.role {
+                    Role::File => self.upload(target, &[text]).await,
+                    _ if is_list || Scene::new(&self.screen).is_radio_group(field) => self.choose(target, &text).await,
+                    _ => Err(Failure::new(Reason::TargetBlocked, format!("found {name}, but it takes no text")).into()),
+                };
             }
             if self.land(reached, &Gesture::Replace { field: reached.element, text: text.clone() }).await? {
-                break reached.element;
+                return self.read_back(reached.element, &text).await;
             }
-        };
+        }
+    }
+
+    /// Some masks listen to keys and ignore pasted text, so a field that lost the text is given it again, key by key.
+    async fn read_back(&mut self, field: ElementId, text: &str) -> Outcome<()> {
+        if self.comes_to_hold(field, text).await? {
+            return Ok(());
+        }
+        let may_be_masked = text.len() <= LONGEST_MASKED && !text.contains(char::is_control);
+        let clear = Gesture::Replace { field, text: String::new() };
+        if may_be_masked && self.perform_gesture(&clear).await? == Landing::Landed {
+            self.perform_gesture(&Gesture::Type(text.to_owned())).await?;
+            if self.comes_to_hold(field, text).await? {
+                return Ok(());
+            }
+        }
+        let shown = self.screen.get(field).filter(|it| !it.is(State::PASSWORD)).and_then(|it| it.value.as_deref());
+        let held = shown.map_or_else(|| "something else".to_owned(), quote);
+        let message = format!("{} holds {held}, not what was typed", describe(&self.screen, field));
+        let help =
+            "a date is filled as \"2025-03-31\"; for a field that changes what it is given, tap it and use type_text";
+        Err(Failure::new(Reason::TargetBlocked, message).help(help).into())
+    }
+
+    async fn comes_to_hold(&mut self, field: ElementId, text: &str) -> Outcome<bool> {
         let limit = Instant::now() + READ_BACK_PATIENCE;
         loop {
             self.look(Depth::Quick).await?;
             // A field that has gone, as a code's last digit sends it, has taken the text.
-            let Some(field) =
-                self.screen.get(field).filter(|it| !holds(it.value.as_deref().unwrap_or_default(), &text))
-            else {
-                return Ok(());
-            };
-            let held = if field.is(State::PASSWORD) {
-                "something else".to_owned()
-            } else {
-                quote(field.value.as_deref().unwrap_or_default())
-            };
-            let message = format!("{} holds {held}, not what was typed", describe(&self.screen, field.id));
+            if self.screen.get(field).is_none_or(|it| holds(it.value.as_deref().unwrap_or_default(), text)) {
+                return Ok(true);
+            }
             if !self.pause_until(limit).await {
-                let help = "a date is filled as \"2025-03-31\"; for a field that changes what it is given, tap it and use type_text";
-                return Err(Failure::new(Reason::TargetBlocked, message).help(help).into());
+                return Ok(false);
             }
         }
     }
@@ -173,6 +190,7 @@ mod tests {
     fn a_field_may_format_its_text_but_not_change_it() {
         for (value, typed) in [
             ("(555) 010-0199", "5550100199"),
+            ("+1 (555) 010-0199", "5550100199"),
             ("SW1A 1AA", "sw1a1aa"),
             ("$1,200.00", "1200"),
             ("1,50", "1.5"),

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use truetap_driver::{Aim, Depth, Gesture, Pending, Point, Rect};
-use truetap_locate::Purpose;
+use truetap_locate::{Purpose, Scene};
 use truetap_types::{Direction, Target};
 
 use crate::Tester;
@@ -14,6 +14,8 @@ use crate::reach::TURN_PATIENCE;
 const USUAL_SHARE: f64 = 0.6;
 /// One stroke covers at most this share of the screen.
 const LONGEST_SHARE: f64 = 0.8;
+/// A finger that moves much less is taken for a tap.
+const SHORTEST_STROKE: f64 = 64.0;
 
 /// The strokes that move a finger a distance over an area: a share of it up to 1, else points.
 fn strokes(area: Rect, screen: Rect, direction: Direction, distance: Option<f64>) -> Vec<(Point, Point)> {
@@ -24,8 +26,11 @@ fn strokes(area: Rect, screen: Rect, direction: Direction, distance: Option<f64>
         Direction::Right => (1.0, 0.0),
     };
     let extent = |rect: Rect| if dx == 0.0 { rect.height } else { rect.width };
-    let distance = distance.unwrap_or(USUAL_SHARE);
-    let length = if distance <= 1.0 { distance * extent(area) } else { distance };
+    let length = match distance {
+        Some(share) if share <= 1.0 => share * extent(area),
+        Some(points) => points,
+        None => (USUAL_SHARE * extent(area)).max(SHORTEST_STROKE),
+    };
     let count = (length / (extent(screen) * LONGEST_SHARE)).ceil().max(1.0);
     let (stroke, centre) = (length / count, area.centre());
     // It starts on the area, but may run off it.
@@ -44,44 +49,67 @@ impl Tester {
         to: Option<&Target>,
         distance: Option<f64>,
     ) -> Outcome<()> {
+        // It is found once, since what names it may be swiped away.
+        let mut known_area = None;
         loop {
             self.settle(TURN_PATIENCE, |work| to.is_some() || *work != Pending::Transition).await?;
-            if let Some(to) = to {
-                let found = self.locate(to, Purpose::See).await?;
-                if let Some(&element) = found.elements.first() {
-                    self.driver.perform(&Gesture::Reveal(element)).await?;
-                    if let Aim::Ready { rect, .. } | Aim::Covered { rect, .. } | Aim::Moving { rect } =
-                        self.driver.aim(element).await?
-                    {
-                        self.look(Depth::Quick).await?;
-                        self.step().frame = None;
-                        self.note_found(element, Some(rect));
-                        return Ok(());
-                    }
-                }
-                if Instant::now() >= self.current.deadline {
-                    return Err(self.missing(to, Purpose::See, &found).into());
-                }
+            if let Some(to) = to
+                && self.has_swiped_to(to).await?
+            {
+                return Ok(());
             }
             let screen = self.driver.viewport().rect();
-            let area = match on {
-                Some(on) => {
-                    let (spot, reached) = self.reach_spot(on, Purpose::Hover).await?;
-                    reached.into_iter().for_each(|reached| self.note_found(reached.element, Some(reached.rect)));
-                    let around_point = Rect { x: spot.point.x, y: spot.point.y, width: 0.0, height: 0.0 };
-                    reached.and_then(|reached| reached.rect.intersection(&screen)).unwrap_or(around_point)
-                }
-                None => screen,
+            let area = match (known_area, on) {
+                (Some(area), _) => area,
+                (None, Some(on)) => *known_area.insert(self.area_to_swipe(on, screen).await?),
+                (None, None) => screen,
             };
-            let distance =
-                distance.or((area.width == 0.0).then_some(screen.width.min(screen.height) * USUAL_SHARE / 2.0));
-            for (from, to) in strokes(area, screen, direction, distance) {
+            let from_a_point = (area.width == 0.0).then_some(screen.width.min(screen.height) * USUAL_SHARE / 2.0);
+            for (from, to) in strokes(area, screen, direction, distance.or(from_a_point)) {
                 self.perform_gesture(&Gesture::Swipe { from, to }).await?;
             }
             if to.is_none() {
                 return Ok(());
             }
         }
+    }
+
+    /// Brings the target into view if it is there. Fails if it isn't, and the time is up.
+    async fn has_swiped_to(&mut self, target: &Target) -> Outcome<bool> {
+        loop {
+            let found = self.locate(target, Purpose::See).await?;
+            let mut was_redrawn = false;
+            if let Some(&element) = found.elements.first() {
+                self.driver.perform(&Gesture::Reveal(element)).await?;
+                let aim = self.driver.aim(element).await?;
+                self.look(Depth::Quick).await?;
+                if let Aim::Ready { rect, .. } | Aim::Covered { rect, .. } | Aim::Moving { rect } = aim {
+                    self.step().frame = None;
+                    self.note_found(element, Some(rect));
+                    return Ok(true);
+                }
+                // A virtual list draws its rows anew as it scrolls.
+                was_redrawn = aim == Aim::Gone;
+            }
+            if Instant::now() >= self.current.deadline {
+                return Err(self.missing(target, Purpose::See, &found).into());
+            }
+            if !was_redrawn {
+                return Ok(false);
+            }
+        }
+    }
+
+    /// The target's box. Words stand for their row, as they are too short to swipe a row away by.
+    async fn area_to_swipe(&mut self, on: &Target, screen: Rect) -> Outcome<Rect> {
+        let (spot, reached) = self.reach_spot(on, Purpose::Hover).await?;
+        let point = Rect { x: spot.point.x, y: spot.point.y, width: 0.0, height: 0.0 };
+        let Some(reached) = reached else { return Ok(point) };
+        self.note_found(reached.element, Some(reached.rect));
+        let words = self.screen.get(reached.element).filter(|it| it.has_own_text() && matches!(on, Target::Words(_)));
+        let row = words.and_then(|words| Scene::new(&self.screen).row_of(words.id)).map(|row| row.id);
+        let row = self.driver.measure(row.as_slice()).await?.pop().flatten();
+        Ok(row.map_or(reached.rect, |row| row.rect).intersection(&screen).unwrap_or(point))
     }
 
     /// What a lazy list has yet to load is looked for further down.

@@ -1,0 +1,108 @@
+//! Why a target was not reached, in words.
+
+use truetap_driver::{Element, ElementId, Rect, Role, State};
+use truetap_evidence::{Failure, Reason};
+use truetap_locate::{Found, Purpose, Scene, describe};
+use truetap_types::Target;
+
+use crate::Tester;
+use crate::failures::seconds;
+
+const MOST_MATCHES_LISTED: usize = 6;
+
+/// Why an attempt came to nothing.
+pub(super) enum Obstacle {
+    Loading,
+    Missing(Found),
+    Ambiguous(Vec<ElementId>),
+    Blocked { element: ElementId, rect: Option<Rect>, block: Block },
+}
+
+/// What kept an element that was found from being used.
+pub(super) enum Block {
+    Disabled,
+    ReadOnly,
+    Covered { by: Option<ElementId> },
+    Moving,
+    OutOfReach,
+    Replaced,
+}
+
+impl Tester {
+    pub(super) fn explain(&mut self, obstacle: Obstacle, target: &Target, purpose: Purpose) -> Failure {
+        match obstacle {
+            Obstacle::Loading => {
+                let message = format!("the next page had not loaded after {}", seconds(self.current.timeout));
+                Failure { passing: true, ..Failure::new(Reason::Timeout, message) }
+            }
+            Obstacle::Missing(found) => self.missing(target, purpose, &found),
+            Obstacle::Ambiguous(elements) => self.ambiguous(target, &elements),
+            Obstacle::Blocked { element, rect, block } => {
+                (self.step().rect, self.step().resolved_by) = (rect, Some("tree".to_owned()));
+                self.absorb();
+                self.blocked(element, block)
+            }
+        }
+    }
+
+    fn blocked(&self, element: ElementId, block: Block) -> Failure {
+        let (name, waited) = (describe(&self.screen, element), seconds(self.current.timeout));
+        let failure = |why: &str| Failure::new(Reason::TargetBlocked, format!("found {name}, but {why} for {waited}"));
+        match block {
+            Block::Disabled => failure("it stayed disabled"),
+            Block::ReadOnly => failure("it stayed read-only").help("if it opens a list on a tap, use `choose`"),
+            Block::Covered { by } => {
+                failure(&format!("{} covered it", self.name_cover(by, element))).help("close what covers it first")
+            }
+            Block::Moving => failure("it kept moving"),
+            Block::OutOfReach => failure("it was out of view, where no scrolling reached it,"),
+            Block::Replaced => failure("it kept being replaced"),
+        }
+    }
+
+    /// A person sees a dialog or a banner, not the one element of it that took the hit.
+    fn name_cover(&self, cover: Option<ElementId>, covered: ElementId) -> String {
+        let Some(cover) = cover.filter(|cover| self.screen.get(*cover).is_some()) else {
+            return "something".to_owned();
+        };
+        let is_apart = |at: &&Element| !self.screen.is_inside(covered, at.id);
+        let is_dialog = |at: &&Element| at.role == Role::Dialog && at.is_seen() && is_apart(at);
+        let layers = || self.screen.lineage(cover).take_while(is_apart);
+        let is_backdrop = self.screen.text_in(cover).is_empty() || layers().next().is_none();
+        let dialog_on_backdrop = || self.screen.elements().filter(is_dialog).last().filter(|_| is_backdrop);
+        let notice = || layers().filter(|at| at.is(State::NOTICE)).last();
+        match layers().find(is_dialog).or_else(dialog_on_backdrop).or_else(notice).or_else(|| layers().next()) {
+            Some(layer) => describe(&self.screen, layer.id),
+            None => "a layer that takes its taps".to_owned(),
+        }
+    }
+
+    pub(crate) fn missing(&self, target: &Target, purpose: Purpose, found: &Found) -> Failure {
+        let kind = match purpose {
+            Purpose::Fill => "no field",
+            Purpose::Tick => "no checkbox, radio button or switch",
+            _ => "nothing",
+        };
+        let mut message = format!("{kind} on the screen answers to {target}");
+        message.extend(found.missing_anchor.as_ref().map(|anchor| format!(", and nothing to {anchor}")));
+        let failure = Failure::new(Reason::TargetMissing, message);
+        match Scene::new(&self.screen).nearest_names(found.missing_anchor.as_ref().unwrap_or(target)) {
+            _ if self.address.starts_with("about:") => failure.help("no page is open yet; begin with open(\"/\")"),
+            names if names.is_empty() => failure,
+            names => failure.help(format!("the nearest: {}", names.join(", "))),
+        }
+    }
+
+    pub(crate) fn ambiguous(&self, target: &Target, elements: &[ElementId]) -> Failure {
+        let scene = Scene::new(&self.screen);
+        let mut message = format!("{target} could mean {} things:", elements.len());
+        for (id, number) in elements.iter().zip(1..=MOST_MATCHES_LISTED) {
+            message += &format!("\n{number}. {}", scene.describe_in_place(*id));
+        }
+        if elements.len() > MOST_MATCHES_LISTED {
+            message += &format!("\nand {} more", elements.len() - MOST_MATCHES_LISTED);
+        }
+        Failure::new(Reason::TargetAmbiguous, message)
+            .help("say which: \"… in the row with …\", \"the second …\", or a map with `within`, `near` or `nth`")
+    }
+}
