@@ -36,6 +36,7 @@ pub type DriverResult<T> = Result<T, DriverError>;
 pub enum Depth {
     Quick,
     /// Also the places that are costly to reach. For a miss, and before asserting that something is absent.
+    /// Early in an action that is still under way a driver may put this off; it then reports something as pending.
     Thorough,
 }
 

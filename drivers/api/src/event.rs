@@ -25,6 +25,11 @@ pub enum Event {
         request: Request,
         resource: String,
     },
+    /// The body of a request that was reported without it.
+    RequestBody {
+        id: u64,
+        body: Vec<u8>,
+    },
     /// The head of the reply has come.
     RequestAnswered {
         id: u64,

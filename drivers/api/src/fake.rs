@@ -99,22 +99,49 @@ pub fn screen(nodes: impl IntoIterator<Item = Node>) -> (Screen, HashMap<Element
     (screen, measures)
 }
 
-/// A device with no capabilities. It shows its first screen when opened, and the next at each tap.
-pub struct FakeDriver {
+/// Devices with no capabilities. Each shows the first screen when it navigates, and the next at each tap.
+#[derive(Clone, Default)]
+pub struct FakePlatform {
+    screens: Vec<Vec<Node>>,
+    /// What every action has under way, for as long as it is listed.
+    pub pending: Arc<Mutex<Vec<Pending>>>,
+    /// Every gesture performed, in order.
+    pub gestures: Arc<Mutex<Vec<Gesture>>>,
+}
+
+impl FakePlatform {
+    pub fn new(screens: Vec<Vec<Node>>) -> FakePlatform {
+        FakePlatform { screens, ..FakePlatform::default() }
+    }
+}
+
+#[async_trait]
+impl Platform for FakePlatform {
+    fn name(&self) -> &'static str {
+        "fake"
+    }
+
+    async fn start(&self) -> DriverResult<()> {
+        Ok(())
+    }
+
+    async fn open(&self, _: &Profile) -> DriverResult<(Box<dyn Driver>, Events)> {
+        let (events, receiver) = tokio::sync::mpsc::unbounded_channel();
+        let screens = Mutex::new(self.screens.clone().into_iter());
+        Ok((Box::new(FakeDriver { screens, measures: Mutex::default(), events, platform: self.clone() }), receiver))
+    }
+
+    async fn stop(&self) {}
+}
+
+struct FakeDriver {
     screens: Mutex<std::vec::IntoIter<Vec<Node>>>,
     measures: Mutex<HashMap<ElementId, Measure>>,
     events: EventSender,
-    /// Every gesture performed, in order.
-    pub log: Arc<Mutex<Vec<Gesture>>>,
+    platform: FakePlatform,
 }
 
 impl FakeDriver {
-    pub fn new(screens: Vec<Vec<Node>>) -> (FakeDriver, Events) {
-        let (events, receiver) = tokio::sync::mpsc::unbounded_channel();
-        let screens = Mutex::new(screens.into_iter());
-        (FakeDriver { screens, measures: Mutex::default(), events, log: Arc::default() }, receiver)
-    }
-
     fn act(&self, advance: bool) {
         let _ = self.events.send(Event::ActionBegan);
         if let Some((change, measures)) = advance.then(|| self.screens.lock().next()).flatten().map(declare) {
@@ -127,7 +154,7 @@ impl FakeDriver {
 #[async_trait]
 impl Driver for FakeDriver {
     async fn observe(&self, _: Depth) -> DriverResult<Vec<Pending>> {
-        Ok(Vec::new())
+        Ok(self.platform.pending.lock().clone())
     }
 
     async fn measure(&self, elements: &[ElementId]) -> DriverResult<Vec<Option<Measure>>> {
@@ -143,7 +170,7 @@ impl Driver for FakeDriver {
     }
 
     async fn perform(&self, gesture: &Gesture) -> DriverResult<Landing> {
-        self.log.lock().push(gesture.clone());
+        self.platform.gestures.lock().push(gesture.clone());
         if !matches!(gesture, Gesture::Peek(_)) {
             self.act(matches!(gesture, Gesture::Tap(_)));
         }

@@ -35,6 +35,11 @@ impl Screen {
         self.lineage(id).find(|element| element.is(State::BLOCK)).map(|element| element.id)
     }
 
+    /// Whether an element is a field, or part of what an editor holds.
+    pub fn is_in_field(&self, id: ElementId) -> bool {
+        self.lineage(id).any(|element| element.is(State::EDITABLE))
+    }
+
     /// Appends a block's lines, and with `nested` those of the blocks in it.
     pub(crate) fn read(&self, block: &Element, nested: bool, lines: &mut Vec<Line>) {
         let mut text = String::new();

@@ -13,13 +13,13 @@ macro_rules! modules {
 
 /// Follows causes, in the page's own world. It must run before `ISOLATED`, which greets it.
 pub static MAIN: LazyLock<String> =
-    LazyLock::new(|| join(&modules!("main": "causes", "wrap", "timers", "requests", "signals"), ""));
+    LazyLock::new(|| join(&modules!("main": "wire", "causes", "wrap", "timers", "requests", "jobs", "signals"), ""));
 
 /// Reads the page, in a world whose globals the page can't touch.
 pub static ISOLATED: LazyLock<String> = LazyLock::new(|| {
     let modules = modules!("isolated":
-        "wire", "tree", "styles", "sight", "describe", "outline", "motion", "watch", "aim", "guard", "listen", "fields",
-        "still", "api"
+        "wire", "drawing", "tree", "styles", "sight", "ink", "describe", "loops", "outline", "motion", "resources",
+        "watch", "aim", "guard", "scrolls", "attention", "listen", "fields", "still", "api"
     );
     join(&modules, "")
 });
@@ -30,9 +30,41 @@ pub fn clock(offset_ms: i64) -> String {
 
 /// Init scripts can't be modules. The modules share one scope instead, so their top-level names must differ.
 fn join(modules: &[&str], last: &str) -> String {
-    let lines = modules.iter().flat_map(|module| module.lines()).map(str::trim_start);
-    let is_comment = |line: &str| line.starts_with("//") || (line.starts_with("/** @") && line.ends_with("*/"));
-    let code = lines.filter(|line| !line.starts_with("import ") && !is_comment(line));
-    let body: Vec<&str> = code.map(|line| line.strip_prefix("export ").unwrap_or(line)).collect();
-    format!("(() => {{ \"use strict\";\n{}\n{last}}})();", body.join("\n"))
+    // Every document parses the result, so it is spared the comments.
+    let needless = [("import ", ";"), ("/**", "*/"), ("//", "")];
+    let mut body = String::new();
+    let mut lines = modules.iter().flat_map(|module| module.lines());
+    while let Some(line) = lines.next() {
+        match needless.iter().find(|(start, _)| line.trim_start().starts_with(start)) {
+            Some((_, end)) if line.ends_with(end) => {}
+            Some((_, end)) if !line.contains(end) => drop(lines.find(|line| line.ends_with(end))),
+            _ => body.extend([line.strip_prefix("export ").unwrap_or(line), "\n"]),
+        }
+    }
+    format!("(() => {{ \"use strict\";\n{body}{last}}})();")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_two_modules_declare_one_name() {
+        for script in [&*MAIN, &*ISOLATED] {
+            let mut names = std::collections::HashSet::new();
+            let declared = script.lines().filter_map(|line| {
+                let rest =
+                    ["const ", "let ", "function ", "async function "].iter().find_map(|it| line.strip_prefix(it))?;
+                rest.split([' ', '(']).next().filter(|name| !name.starts_with(['{', '[']))
+            });
+            declared.for_each(|name| assert!(names.insert(name), "{name} is declared twice"));
+        }
+    }
+
+    #[test]
+    fn joining_drops_imports_and_comments_but_keeps_a_cast() {
+        let module =
+            "// A.\nimport {\n  a,\n} from \"./a.js\";\n/**\n * B.\n */\nexport let b;\n/** @type {C} */ (b).c();";
+        assert_eq!(join(&[module], "d();"), "(() => { \"use strict\";\nlet b;\n/** @type {C} */ (b).c();\nd();})();");
+    }
 }

@@ -6,6 +6,7 @@ use truetap_locate::{Phrase, fold};
 
 /// A page that never stops writing can't use up the memory.
 const MOST_LINES_REMEMBERED: usize = 500_000;
+const DEEPEST: usize = 2000;
 
 /// A folded line that came (+1) or went (-1) in one change.
 struct Shift {
@@ -63,7 +64,9 @@ impl Sightings {
         for (line, step) in before.map(|line| (line, -1)).chain(after.map(|line| (line, 1))) {
             *balance.entry(line).or_default() += step;
         }
-        let shifts = balance.into_iter().filter(|(_, count)| *count != 0);
+        let shifts = balance
+            .into_iter()
+            .filter(|((holder, ..), count)| *count != 0 && !self.is_typed(*holder, screen, &replaced));
         let shifts = shifts.map(|((holder, text, partial), count)| Shift {
             holder,
             text: fold(&text),
@@ -82,6 +85,19 @@ impl Sightings {
         replaced
     }
 
+    /// An element and each one around it, as they are or as they were when it went.
+    fn lineage<'a>(&'a self, id: ElementId, screen: Option<&'a Screen>) -> impl Iterator<Item = ElementId> + 'a {
+        let present = move |id| Some(screen?.parent(id)?.id);
+        // Remembered places of elements that have since moved may form a ring.
+        std::iter::successors(Some(id), move |id| present(*id).or_else(|| self.parents.get(id).copied())).take(DEEPEST)
+    }
+
+    /// Whether a line is, or was until this change, the contents of an editor.
+    fn is_typed(&self, holder: ElementId, screen: &Screen, replaced: &Replaced) -> bool {
+        let find = |id| screen.get(id).or_else(|| replaced.elements.get(&id).map(|it| &**it));
+        self.lineage(holder, Some(screen)).filter_map(find).any(|element| element.is(State::EDITABLE))
+    }
+
     fn remember_places(&mut self, screen: &Screen, elements: impl Iterator<Item = ElementId>) {
         for mut id in elements {
             while let Some(parent) =
@@ -97,11 +113,7 @@ impl Sightings {
         let counts = |shift: &&Shift| match within {
             None => !shift.partial,
             Some(roots) if shift.partial => roots.contains(&shift.holder),
-            Some(roots) => {
-                // Remembered places of elements that have since moved may form a ring.
-                let lineage = std::iter::successors(Some(shift.holder), |id| self.parents.get(id).copied());
-                lineage.take(self.parents.len() + 1).any(|id| roots.contains(&id))
-            }
+            Some(roots) => self.lineage(shift.holder, None).any(|id| roots.contains(&id)),
         };
         let gain = |shifts: &Vec<Shift>| -> i64 {
             let holding = shifts.iter().filter(|shift| phrase.count_in(&shift.text) > 0).filter(counts);
@@ -154,6 +166,23 @@ mod tests {
         assert!(sightings.appeared(&Phrase::new("State: saved"), None));
         assert!(!sightings.appeared(&Phrase::new("State"), None));
         assert!(sightings.ever_saw(&Phrase::new("State")) && !sightings.ever_saw(&Phrase::new("Error")));
+    }
+
+    #[test]
+    fn words_sent_from_an_editor_appear_only_once_they_are_outside_it() {
+        let chat = |draft: &str, sent: &str| {
+            [block(Role::TextBox).state(State::EDITABLE).text(draft), block(Role::Generic).text(sent)]
+        };
+        let appeared = |last| after([chat("", ""), chat("Hi", ""), last]).appeared(&Phrase::new("Hi"), None);
+        assert_eq!([appeared(chat("Hi", "")), appeared(chat("", "Hi"))], [false, true]);
+    }
+
+    #[test]
+    fn words_that_the_driver_only_now_discovers_have_been_seen_but_have_not_appeared() {
+        let (mut sightings, mut screen) = (Sightings::default(), Screen::default());
+        sightings.apply(&mut screen, &Change { discovered: true, ..declare(page("saved", "")).0 });
+        let phrase = Phrase::new("saved");
+        assert!(sightings.ever_saw(&phrase) && !sightings.appeared(&phrase, None));
     }
 
     #[test]

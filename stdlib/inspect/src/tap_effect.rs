@@ -181,6 +181,16 @@ mod tests {
     }
 
     #[test]
+    fn a_ripple_is_no_effect_but_another_new_part_is() {
+        let with_part = |class| {
+            let [button, note] = page(0, "1 item");
+            [button, note.child(inline(Role::Generic).class(class))]
+        };
+        assert_eq!(judge([with_part("ripple")], &[]), (false, false));
+        assert_eq!(judge([with_part("tick")], &[]), (true, true));
+    }
+
+    #[test]
     fn only_the_chosen_control_itself_may_do_nothing() {
         let link = || inline(Role::Link).text("All");
         let cases = [

@@ -82,9 +82,8 @@ impl Tester {
             }
         }
         let json: Value = serde_json::from_slice(&bytes).unwrap_or_default();
-        Ok(
-            json!({ "status": reply.status().as_u16(), "headers": headers, "body": String::from_utf8_lossy(&bytes), "json": json }),
-        )
+        let (status, body) = (reply.status().as_u16(), String::from_utf8_lossy(&bytes));
+        Ok(json!({ "status": status, "headers": headers, "body": body, "json": json }))
     }
 
     fn failed_request(&self, error: &reqwest::Error) -> Stop {

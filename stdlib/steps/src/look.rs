@@ -11,7 +11,6 @@ use crate::failures::{Outcome, shorten};
 
 /// A page that had nothing under way this recently is taken to be as it was. Its changes are streamed anyway.
 const STILL_QUIET: Duration = Duration::from_millis(15);
-const EARLY: Duration = Duration::from_millis(300);
 /// How long a reading waits for the last action to settle.
 const BRIEF_SETTLING: Duration = Duration::from_secs(2);
 /// Not every change makes an event, so a wait also looks again by itself, ever less often.
@@ -53,12 +52,17 @@ impl Default for LastAction {
 }
 
 impl Tester {
-    /// Brings the screen up to date, and returns what the last action still has under way.
+    /// As `observe`, but a quick look at a page that was just quiet costs no round trip, and claims no settling.
     pub(crate) async fn look(&mut self, depth: Depth) -> Outcome<Vec<Pending>> {
         self.absorb();
         if depth == Depth::Quick && self.last.quiet_at.take().is_some_and(|at| at.elapsed() < STILL_QUIET) {
             return Ok(vec![Pending::Transition]);
         }
+        self.observe(depth).await
+    }
+
+    /// Brings the screen up to date, and returns what the last action still has under way.
+    pub(crate) async fn observe(&mut self, depth: Depth) -> Outcome<Vec<Pending>> {
         let observed = self.driver.observe(depth).await;
         self.absorb();
         let mut pending = observed?;
@@ -67,11 +71,6 @@ impl Tester {
             self.last.quiet_at = Some(Instant::now());
         }
         Ok(pending)
-    }
-
-    /// A thorough look is needed for a verdict, which comes only once the action has settled or the wait is long.
-    pub(crate) fn is_worth_a_close_look(&self, pending: &[Pending]) -> bool {
-        pending.is_empty() || self.current.began.elapsed() > EARLY.min(self.current.timeout / 2)
     }
 
     pub(crate) fn absorb(&mut self) {
@@ -121,7 +120,10 @@ impl Tester {
         matters: impl Fn(&Pending) -> bool,
     ) -> Outcome<Vec<Pending>> {
         loop {
-            let pending = self.look(Depth::Quick).await?;
+            let pending = match matters(&Pending::Transition) {
+                true => self.observe(Depth::Quick).await?,
+                false => self.look(Depth::Quick).await?,
+            };
             let limit = match pending.contains(&Pending::Navigation) {
                 true => self.current.deadline,
                 false if pending.iter().any(&matters) => self.current.deadline.min(self.last.at + patience),
@@ -168,6 +170,7 @@ impl Tester {
             Event::RequestSent { id, request, resource } => {
                 self.traffic.sent(id, request, resource, self.log.steps.len())
             }
+            Event::RequestBody { id, body } => self.traffic.learn_body(id, body),
             Event::RequestAnswered { id, status } => self.traffic.answered(id, status),
             Event::RequestEnded { id, error, at } => self.traffic.ended(id, error, at),
             Event::Console { level, text } => {

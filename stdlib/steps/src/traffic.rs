@@ -35,6 +35,10 @@ impl Traffic {
         self.exchanges.insert(id, Exchange { request, record, sent: Instant::now(), step: steps.saturating_sub(1) });
     }
 
+    pub fn learn_body(&mut self, id: u64, body: Vec<u8>) {
+        self.exchanges.entry(id).and_modify(|exchange| exchange.request.body = body);
+    }
+
     pub fn answered(&mut self, id: u64, status: u16) {
         self.exchanges.entry(id).and_modify(|exchange| exchange.record.status = Some(status));
     }
@@ -44,6 +48,22 @@ impl Traffic {
             record.duration_ms = Some(at.saturating_duration_since(*sent).as_millis() as u64);
             record.error = error.filter(|_| record.status.is_none());
         }
+    }
+
+    /// Whether a picture or a font is on its way, which no action waits for but which changes the pixels.
+    pub fn is_fetching_looks(&self) -> bool {
+        let mut records = self.exchanges.values().map(|exchange| &exchange.record);
+        records.any(|record| record.duration_ms.is_none() && matches!(record.resource.as_str(), "image" | "font"))
+    }
+
+    /// Whether the page at this address is the browser's or the server's page of failure.
+    pub fn is_error_page(&self, address: &str) -> bool {
+        let url = address.split('#').next().unwrap_or_default();
+        let page = self.exchanges.values().rfind(|it| it.record.resource == "document" && it.request.url == url);
+        page.is_some_and(|Exchange { record, step, .. }| {
+            let failed = record.error.as_ref().is_some_and(|error| error != "cancelled");
+            failed || (record.status >= Some(500) && !self.expecting_errors.contains(step))
+        })
     }
 
     /// In the order in which they were sent.

@@ -1,14 +1,17 @@
 // What the driver calls. Each function takes element ids, and gives `null` for an element that has gone.
 import { aim, frameOrigin, measure, scrollTo } from "./aim.js";
+import { awaitFrame, isFrameOwed } from "./drawing.js";
 import { pick, prepareToReplace } from "./fields.js";
 import { expectTouch } from "./guard.js";
-import { awaitFrame, greet, isDrawing, listen, listenFromTheStart } from "./listen.js";
+import { greet, listen, listenFromTheStart } from "./listen.js";
 import { entries } from "./outline.js";
+import { isScrolling } from "./scrolls.js";
 import { holdStill, letGo } from "./still.js";
 import { elementAt, idOf, lineage, shadowOf } from "./tree.js";
-import { adoptShadow, beginAction, forgetDocument, mark, read, start, watched } from "./watch.js";
+import { adoptShadow, beginAction, forgetDocument, isAwaited, mark, read, start, watched } from "./watch.js";
 import { hear, say } from "./wire.js";
 
+// A whole reading is for a verdict, which is not drawn this early in an action that is still under way.
 const EARLY_MS = 300;
 
 /** @type {([string, string] | null)[]} */
@@ -20,7 +23,8 @@ hear("pending", (pending) => (work = pending));
 /** @param {number} id */
 function elementOf(id) {
   const node = entries.get(id)?.node;
-  return node instanceof HTMLElement || node instanceof SVGElement ? (node.isConnected ? /** @type {HTMLElement} */ (node) : null) : null;
+  const isElement = node instanceof HTMLElement || node instanceof SVGElement;
+  return isElement && node.isConnected ? /** @type {HTMLElement} */ (node) : null;
 }
 
 /**
@@ -41,7 +45,19 @@ function begin(announce) {
 }
 
 /** @param {Iterable<Node>} nodes */
-const outlinedIds = (nodes) => [...nodes].map((node) => idOf(node instanceof Text ? node.parentElement ?? node : node)).filter((id) => entries.has(id));
+function outlinedIds(nodes) {
+  const ids = [...nodes].map((node) => idOf(node instanceof Text ? (node.parentElement ?? node) : node));
+  return ids.filter((id) => entries.has(id));
+}
+
+const isMoving = () => isFrameOwed() || isScrolling() || watched.motions.some(isAwaited);
+
+/** @param {import("./outline.js").Entry} entry Whether the parser may have given it a closed shadow root. */
+function mayHideRoot({ node }) {
+  if (!(node instanceof HTMLElement) || shadowOf(node)) return false;
+  const isFullThoughEmpty = !node.firstChild && /^(div|span|p|section)$/.test(node.localName) && node.scrollHeight > 0;
+  return isFullThoughEmpty || node.localName.includes("-");
+}
 
 const truetap = {
   idOf,
@@ -51,15 +67,14 @@ const truetap = {
 
   /** @param {boolean} whole */
   observe(whole) {
-    if (!watched.started && document.readyState !== "complete") return { work: [], drawing: false, loading: true };
+    if (!watched.started && document.readyState !== "complete") return { loading: true };
     start();
     if (listenedTo !== document.documentElement) listen();
     listenedTo = document.documentElement;
     say("pending?");
-    // No verdict is drawn while a request is under way, so the whole page can wait a moment to be read.
-    read({ whole: whole && !(work.some(Boolean) && performance.now() - watched.actedAt < EARLY_MS) });
-    const drawing = isDrawing() || watched.motions.some((motion) => !motion.endless && motion.action === watched.action);
-    return { work, drawing, loading: false };
+    const partial = whole && (work.length > 0 || isMoving()) && performance.now() - watched.actedAt < EARLY_MS;
+    read({ whole: whole && !partial });
+    return { work, drawing: isMoving(), partial };
   },
 
   /** @param {number[]} ids */
@@ -96,13 +111,12 @@ const truetap = {
   /** @param {string} path */
   xpath(path) {
     const found = document.evaluate(path, document, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
-    return outlinedIds(Array.from({ length: found.snapshotLength }, (_, index) => /** @type {Node} */ (found.snapshotItem(index))));
+    const nodeAt = (/** @type {number} */ index) => /** @type {Node} */ (found.snapshotItem(index));
+    return outlinedIds(Array.from({ length: found.snapshotLength }, (_, index) => nodeAt(index)));
   },
 
   /** @returns {boolean} Whether the parser may have made closed shadow roots, which no script is told of. */
-  mayHideRoots: () => [...entries.values()].some(({ node, children }) =>
-    node instanceof HTMLElement && !shadowOf(node) &&
-    (node.localName.includes("-") || (!children.length && !node.firstChild && /^(div|span|p|section)$/.test(node.localName) && node.scrollHeight > 0))),
+  mayHideRoots: () => entries.values().some(mayHideRoot),
 
   /** @param {ShadowRoot} root */
   discover(root) {
@@ -116,7 +130,8 @@ const truetap = {
   scrollsAt: (x, y, across) => lineage(elementAt({ x, y })).some((element) => {
     const spare = across ? element.scrollWidth - element.clientWidth : element.scrollHeight - element.clientHeight;
     const overflow = getComputedStyle(element)[across ? "overflowX" : "overflowY"];
-    return element.localName === "iframe" || (spare > 1 && (/auto|scroll/.test(overflow) || element === document.scrollingElement));
+    const scrolls = /auto|scroll/.test(overflow) || element === document.scrollingElement;
+    return element.localName === "iframe" || (spare > 1 && scrolls);
   }),
 
   nextFrame: () => new Promise((resolve) => {

@@ -3,7 +3,9 @@ import { reaches } from "./aim.js";
 import { beginAction } from "./watch.js";
 import { send } from "./wire.js";
 
-export const GUARDED_EVENTS = ["pointerdown", "mousedown", "touchstart", "pointerup", "mouseup", "touchend", "click", "dblclick", "contextmenu"];
+export const GUARDED_EVENTS = [
+  "pointerdown", "mousedown", "touchstart", "pointerup", "mouseup", "touchend", "click", "dblclick", "contextmenu",
+];
 
 /** @type {Element | null} */
 let expected = null;

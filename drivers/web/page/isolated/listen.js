@@ -1,87 +1,29 @@
 // The events that change a page without a mutation, or that are effects of their own.
-import { scrollPlace, scrollPlaces } from "./aim.js";
+import { noteFocus, noteHover } from "./attention.js";
 import { isField } from "./describe.js";
+import { awaitFrame } from "./drawing.js";
 import { GUARDED_EVENTS, guard } from "./guard.js";
-import { hasKey, mentions } from "./styles.js";
-import { drawnParent, elementAt, focusedElement, holds, lineage } from "./tree.js";
-import { adoptShadow, mark, markAround, markItself, noteAnimationEvent, noteRestyled, read, start, watched } from "./watch.js";
-import { encode, hear, isCaused, send, sendEffect, wire } from "./wire.js";
+import { expectReveal, expectScroll, noteScroll } from "./scrolls.js";
+import { focusedElement } from "./tree.js";
+import {
+  adoptShadow, doubtWholeReading, mark, markAround, noteAnimationEvent, noteRestyled, read, start, watched,
+} from "./watch.js";
+import { encode, hear, hearNode, isCaused, send, sendEffect } from "./wire.js";
 
 // A page is looked at once it has loaded, but a slow picture or script doesn't hold that up for long.
 const AFTER_PARSING_MS = 500;
 const AFTER_FIRST_BYTE_MS = 10000;
-const FRAME_PATIENCE_MS = 150;
-const STILL_SCROLLING_MS = 100;
+const STAYS_INSIDE_ROOT = /^(scroll|change|toggle|invalid|transition|animation|focusin|pointerover)/;
 
-/** @type {Element | null} */
-let hovered = null;
-/** @type {Element | null} */
-let focused = null;
-/** @type {Event[]} */
+/** @type {[Element, Event][]} The `invalid` events since the last reading; one in a shadow root loses its target. */
 let complaints = [];
 let checkingQuietly = false;
-let frameOwedUntil = 0;
-/** @type {WeakMap<EventTarget, { at: number, action: number }>} */
-const scrolls = new WeakMap();
-let scrolledAt = -Infinity;
-
-/** Observers and scroll handlers answer an input only in the frame after it. */
-export function awaitFrame() {
-  const waiting = frameOwedUntil > performance.now();
-  frameOwedUntil = performance.now() + FRAME_PATIENCE_MS;
-  if (waiting) return;
-  requestAnimationFrame(() => setTimeout(() => {
-    frameOwedUntil = 0;
-    send("progress");
-  }));
-}
-
-export const isDrawing = () => frameOwedUntil > performance.now() || performance.now() - scrolledAt < STILL_SCROLLING_MS;
-
-/** @param {Event} event */
-function noteHover(event) {
-  const left = hovered;
-  hovered = event instanceof MouseEvent ? elementAt({ x: event.clientX, y: event.clientY }) : null;
-  if (!mentions.hoverable.size) return;
-  for (const [end, other] of [[left, hovered], [hovered, left]]) {
-    for (const element of lineage(end)) {
-      if (holds(element, other)) break;
-      if (hasKey(element, mentions.hoverable)) markAround(element, false);
-    }
-  }
-}
-
-function noteFocus() {
-  const now = focusedElement();
-  if (now === focused) return;
-  for (const element of [focused, now]) {
-    if (!element || element === document.body) continue;
-    if (mentions.focusReveals) markAround(drawnParent(element) ?? element, true);
-    else markItself(element, true);
-  }
-  focused = now;
-}
-
-/** @param {Event} event */
-function noteScroll({ target }) {
-  const scroller = /** @type {Element | Document} */ (target);
-  if (scroller instanceof Element && /hidden|clip/.test(getComputedStyle(scroller).overflow)) mark(scroller, false);
-  if (scrollPlaces.get(scroller) === scrollPlace(scroller)) return;
-  scrollPlaces.set(scroller, scrollPlace(scroller));
-  const last = scrolls.get(scroller);
-  const continues = last && performance.now() - last.at < STILL_SCROLLING_MS * 2;
-  const action = continues ? last.action : watched.action;
-  scrolls.set(scroller, { at: performance.now(), action });
-  if (action !== watched.action) return;
-  scrolledAt = performance.now();
-  if (!continues) sendEffect("scroll");
-}
 
 /** The browser shows a bubble on the first invalid field, which it focuses. */
 function sendBubbles() {
-  for (const { target, defaultPrevented } of complaints) {
-    const field = /** @type {Element} */ (target);
-    if (!defaultPrevented && field === focusedElement() && isField(field)) send("notice", encode(field.validationMessage));
+  for (const [field, { defaultPrevented }] of complaints) {
+    if (defaultPrevented || field !== focusedElement() || !isField(field)) continue;
+    send("notice", encode(field.validationMessage));
   }
   complaints = [];
 }
@@ -102,8 +44,9 @@ const LISTENERS = [
     if (takesText && isCaused()) sendEffect("focus");
   }],
   [["invalid"], (event) => {
-    if (!checkingQuietly) complaints.push(event);
-    mark(/** @type {Element} */ (event.target), true);
+    const field = /** @type {Element} */ (event.target);
+    if (!checkingQuietly) complaints.push([field, event]);
+    mark(field, true);
   }],
   [["pagehide"], () => watched.started && read()],
 ];
@@ -112,6 +55,14 @@ const LISTENERS = [
 function noteLoad({ target }) {
   if (target instanceof HTMLLinkElement) mark(document, true);
   else if (target instanceof Element) mark(target, false);
+}
+
+/** @param {ShadowRoot} root Some of its events never reach the window. */
+function listenInside(root) {
+  for (const [types, listener] of LISTENERS) {
+    for (const type of types) if (STAYS_INSIDE_ROOT.test(type)) root.addEventListener(type, listener, true);
+  }
+  root.addEventListener("load", noteLoad, true);
 }
 
 /** `document.open()` drops every listener, so this may be called again. */
@@ -125,15 +76,21 @@ export function listen() {
 export function listenFromTheStart() {
   listen();
   watched.beforeReading.push(noteFocus, sendBubbles);
-  hear("progress", () => send("progress"));
+  hear("progress", () => (doubtWholeReading(), send("progress")));
   hear("effect", (effect) => send("effect", encode(effect)));
   hear("checking", (checking) => (checkingQuietly = checking));
   hear("restyled", noteRestyled);
-  wire.addEventListener("shadow", (event) => adoptShadow(/** @type {ShadowRoot} */ (/** @type {FocusEvent} */ (event).relatedTarget), isCaused()));
+  hearNode("shadow", (root) => adoptShadow(root, isCaused()));
+  hearNode("changed", (element) => mark(element, isCaused()));
+  hearNode("scrolling", (scroller) => expectScroll([scroller]));
+  hearNode("revealing", expectReveal);
+  watched.onNewRoot = listenInside;
 
   // What a page says just before it leaves has been said.
   /** @type {any} */ (window).navigation?.addEventListener("navigate", (/** @type {any} */ { destination }) => {
-    if (watched.started && !destination.sameDocument) read();
+    if (destination.sameDocument) return;
+    if (window !== top && !isCaused()) send("unasked");
+    if (watched.started) read();
   });
 
   addEventListener("pageshow", start);

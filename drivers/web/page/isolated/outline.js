@@ -1,6 +1,8 @@
 // Walks the parts of the page that may have changed, and sends the driver what differs.
 import { State, addIcon, addLabel, describe, fieldState, fileStem, forgetCaptions, isField } from "./describe.js";
-import { hasInk, pageView, standApart, textInSight, viewOf } from "./sight.js";
+import { hasInk, hasPaint, standApart, textInSight } from "./ink.js";
+import { noteAmbientChange } from "./loops.js";
+import { pageView, viewOf } from "./sight.js";
 import { hash, lookOf, mayGenerateText, readSheets } from "./styles.js";
 import { drawnChildren, drawnParent, focusedElement, idOf, shadowOf } from "./tree.js";
 import { encode, send } from "./wire.js";
@@ -21,12 +23,22 @@ import { encode, send } from "./wire.js";
  * @property {Element | null} focused
  * @property {(root: ShadowRoot) => void} onShadow
  */
-/** @typedef {{ view: View, parent: number, inRow: boolean, pointer: boolean, whole: boolean, inLine: boolean, caused: boolean, depth: number }} Place */
+/**
+ * @typedef {object} Place What an element takes from those around it.
+ * @property {View} view
+ * @property {number} parent
+ * @property {boolean} inRow Its parent is a flex row, whose words read as one line.
+ * @property {boolean} pointer Its parent already shows the hand.
+ * @property {boolean} whole All that is here is read again.
+ * @property {boolean} inLine The line that it may be part of is read again.
+ * @property {boolean} caused
+ * @property {number} depth
+ */
 
 const DEEPEST = 400;
 const ICON_SIZE = 64;
-const OPAQUE = new Set(["input", "textarea", "select", "img", "canvas", "video", "audio", "iframe", "frame", "object", "progress", "meter"]);
-const PHRASING = new Set(["span", "a", "b", "i", "em", "strong", "small", "sup", "sub", "time", "abbr", "code", "mark", "s", "u", "bdi", "svg", "img"]);
+const OPAQUE = new Set("input textarea select img canvas video audio iframe frame object progress meter".split(" "));
+const PHRASING = new Set("span a b i em strong small sup sub time abbr code mark s u bdi svg img".split(" "));
 
 /** @type {Map<number, Entry>} */
 export const entries = new Map();
@@ -51,6 +63,19 @@ function generatedText(element, pseudo, view, about) {
 
 /**
  * @param {Element} element
+ * @param {View} view
+ */
+function showsText(element, view) {
+  const { style } = view;
+  if (!style || style.contentVisibility === "hidden" || !hasInk(view, style)) return false;
+  return !(element instanceof SVGTextContentElement) || hasPaint(style);
+}
+
+/** @param {string | number} child */
+const isWords = (child) => typeof child === "string" && /\S/.test(child);
+
+/**
+ * @param {Element} element
  * @param {Description} about
  * @param {Place} place Where the element's children are.
  * @param {Walk} walk
@@ -72,19 +97,20 @@ function readChildren(element, about, place, walk) {
     } else if (child instanceof Text && !closed) {
       let text = child.data;
       if (/\S/.test(text)) {
-        inked ??= Boolean(view.style && view.style.contentVisibility !== "hidden" && hasInk(view, view.style));
+        inked ??= showsText(element, view);
         text = inked ? textInSight(child, view.clip) : "";
         written += child.data;
         cut ||= text !== child.data;
         const { lastText } = walk;
-        if (lastText && /^\S/.test(text) && lastText.nextSibling !== child && standApart(lastText, child)) text = ` ${text}`;
+        const abuts = lastText && /^\S/.test(text) && lastText.nextSibling !== child;
+        if (abuts && standApart(lastText, child)) text = ` ${text}`;
       }
       if (!text) continue;
       walk.lastText = /\S$/.test(text) ? child : null;
       children.push(text.replace(/\s+/g, " "));
     }
   }
-  if (cut) addLabel(about, children.some((child) => typeof child === "string" && child.trim()) ? "title" : "unseen", written);
+  if (cut) addLabel(about, children.some(isWords) ? "title" : "unseen", written);
   return children;
 }
 
@@ -108,7 +134,9 @@ function record(about, node, place, walk) {
   }
   entries.set(about.id, { node, parent: place.parent, json, children, block: Boolean(about.state & State.BLOCK) });
   walk.changed.push(json);
-  if (!place.caused) walk.ambient.push(about.id);
+  if (place.caused) return;
+  walk.ambient.push(about.id);
+  if (known && node instanceof Element) noteAmbientChange(node, known.json, json);
 }
 
 /**
@@ -138,10 +166,12 @@ function visit(element, outer, walk) {
   const about = describe(element, attributes);
   const view = viewOf(element, style, display, outer.view);
   const classes = element.getAttribute("class")?.split(/\s+/).filter(Boolean) ?? [];
-  const inline = /^(inline|contents|ruby|none)/.test(display) || (outer.inRow && PHRASING.has(kind) && !about.role?.match(/link|button|tab/));
+  const joinsRow = outer.inRow && PHRASING.has(kind) && !about.role?.match(/link|button|tab/);
+  const inline = /^(inline|contents|ruby|none)/.test(display) || joinsRow;
   const pointer = style.cursor === "pointer";
   const caused = walk.marks.get(element) ?? outer.caused;
-  if (!inline || about.role === "frame") about.state |= State.BLOCK;
+  const isEditor = about.state & State.EDITABLE && !isField(element);
+  if (!inline || about.role === "frame" || isEditor) about.state |= State.BLOCK;
   if (!view.seen) about.state |= State.UNSEEN;
   if (view.pinned) about.state |= State.NOTICE;
   if (pointer && !outer.pointer) about.state |= State.CLICKABLE;
@@ -160,7 +190,7 @@ function visit(element, outer, walk) {
   } else if (!OPAQUE.has(kind)) {
     const shadow = shadowOf(element);
     if (shadow) walk.onShadow(shadow);
-    const inRow = display.endsWith("flex") ? style.flexDirection.startsWith("row") : display === "contents" && outer.inRow;
+    const inRow = display === "contents" ? outer.inRow : display.endsWith("flex") && /^row/.test(style.flexDirection);
     const known = entries.get(about.id)?.parent === outer.parent;
     const inLine = walk.blocks.has(element) || (inline && outer.inLine);
     const depth = outer.depth + 1;
@@ -171,8 +201,10 @@ function visit(element, outer, walk) {
       children.push(generatedText(element, "::after", view, about));
     }
     about.children = children.filter((child) => child !== "");
-    if (about.children.some((child) => typeof child === "string" && child.trim())) about.state &= ~State.UNSEEN;
-    else if (pointer || about.role === "button") addIcon(about, /^url/.test(style.backgroundImage) ? fileStem(style.backgroundImage) : "");
+    if (about.children.some(isWords)) about.state &= ~State.UNSEEN;
+    else if ((pointer || about.role === "button") && /^url/.test(style.backgroundImage)) {
+      addIcon(about, fileStem(style.backgroundImage));
+    }
   }
   if (about.state & State.BLOCK) walk.lastText = null;
   record(about, element, { ...outer, caused }, walk);
@@ -231,12 +263,13 @@ export function sendChanges({ marks, deep }, onShadow, discovered) {
   const [whole, caused] = [deep.has(document), marks.get(document) ?? false];
   const place = { view: pageView(), parent: 0, inRow: false, pointer: false, whole, inLine: false, caused, depth: 0 };
   const top = document.documentElement && visit(document.documentElement, place, walk);
-  record({ id: 0, kind: "#document", role: "document", state: State.BLOCK, children: top ? [top] : [] }, document, place, walk);
+  const about = { id: 0, kind: "#document", role: "document", state: State.BLOCK, children: top ? [top] : [] };
+  record(about, document, place, walk);
 
   /** @type {number[]} */
   const gone = [];
   for (const [parent, id] of walk.dropped) drop(parent, id, gone);
-  if (walk.changed.length) {
-    send("outline", `{"elements":[${walk.changed}],"ambient":[${walk.ambient}],"gone":[${gone}],"discovered":${discovered}}`);
-  }
+  const { changed, ambient } = walk;
+  if (!changed.length) return;
+  send("outline", `{"elements":[${changed}],"ambient":[${ambient}],"gone":[${gone}],"discovered":${discovered}}`);
 }

@@ -1,4 +1,4 @@
-// What a person can see, now or by scrolling.
+// Which boxes a person can see, now or by scrolling.
 
 /** @typedef {{ left: number, top: number, right: number, bottom: number }} Edges */
 /**
@@ -12,13 +12,13 @@
  * @property {boolean} pinned It is fixed to the viewport.
  */
 
-const FAINTEST = 0.05;
+export const FAINTEST = 0.05;
 // Text for screen readers is kept in a box of one pixel.
-const SLIVER = 1.5;
-const LONGEST_TEXT_CUT_BY_WORD = 5000;
+export const SLIVER = 1.5;
 /** @type {Edges} */
 const NOWHERE = { left: 0, top: 0, right: 0, bottom: 0 };
-const ruler = new Range();
+/** As `pageView` last found it: whether the page can't be scrolled down, and whether its body keeps its overflow. */
+const page = { locked: false, bodyClips: false };
 
 /**
  * @param {Edges} a
@@ -39,29 +39,39 @@ export const viewportEdges = () => ({ left: 0, top: 0, right: innerWidth, bottom
 /** @returns {View} The page's height is in reach even while a dialog locks its scrolling. */
 export function pageView() {
   const root = document.scrollingElement ?? document.documentElement;
-  const styles = [document.documentElement, document.body].flatMap((element) => (element ? [getComputedStyle(element)] : []));
-  const locked = styles.some((style) => /hidden|clip/.test(style.overflowX));
-  const spare = locked || !root ? 0 : Math.max(0, root.scrollWidth - innerWidth);
-  const left = -scrollX - (styles.at(-1)?.direction === "rtl" ? spare : 0);
-  const clip = { left, top: -scrollY, right: left + innerWidth + spare, bottom: Infinity };
-  return { outer: null, style: null, clip, opacity: 1, box: clip, seen: true, pinned: false };
+  const styles = [document.documentElement, document.body].flatMap((it) => (it ? [getComputedStyle(it)] : []));
+  // The viewport takes the root's overflow, or else the body's.
+  const overflowing = styles.find((style) => style.overflow !== "visible");
+  const spare = !root || /hidden|clip/.test(overflowing?.overflowX ?? "") ? 0 : root.scrollWidth - innerWidth;
+  const left = -scrollX - (styles.at(-1)?.direction === "rtl" ? Math.max(0, spare) : 0);
+  const clip = { left, top: -scrollY, right: left + innerWidth + Math.max(0, spare), bottom: Infinity };
+  page.locked = /hidden|clip/.test(overflowing?.overflowY ?? "");
+  page.bodyClips = overflowing === styles[0];
+  return { outer: null, style: null, clip, opacity: 1, box: viewportEdges(), seen: true, pinned: false };
 }
 
 /** @param {CSSStyleDeclaration} style */
-const holdsFixed = (style) =>
-  style.transform !== "none" || style.translate !== "none" || style.filter !== "none" || /paint|layout|strict|content/.test(style.contain);
+function holdsFixed(style) {
+  const isMoved = style.transform !== "none" || style.translate !== "none" || style.filter !== "none";
+  return isMoved || /paint|layout|strict|content/.test(style.contain);
+}
 
 /**
  * A positioned element escapes the clips between it and its containing block.
  * @param {View} outer
  * @param {string} position
+ * @param {Edges} box
  */
-function clipAround(outer, position) {
+function clipAround(outer, position, box) {
   let view = outer;
   for (; view.outer && view.style; view = view.outer) {
-    if ((position === "absolute" && view.style.position !== "static") || holdsFixed(view.style)) return view.clip;
+    if (view.style.display === "contents") continue;
+    if ((position === "absolute" && view.style.position !== "static") || holdsFixed(view.style)) break;
   }
-  return position === "fixed" ? viewportEdges() : view.clip;
+  if (!view.outer && position === "fixed") return viewportEdges();
+  // On a page that never scrolls, this is how a toast or a sheet waits its turn.
+  const isParkedBelow = page.locked && view.clip.bottom === Infinity && box.top >= innerHeight - 1;
+  return isParkedBelow && view.box.bottom <= innerHeight + 1 ? NOWHERE : view.clip;
 }
 
 /**
@@ -72,31 +82,47 @@ function clipAround(outer, position) {
  */
 function cutOut(style, box, positioned) {
   const rect = positioned && /^rect\((.*)\)$/.exec(style.clip);
+  const path = style.clipPath;
+  if (!rect && path === "none") return null;
+  /** @type {(length: string, whole: number) => number} Not a number for `auto` or `calc()`. */
+  const pixels = (length, whole) => parseFloat(length) * (length.endsWith("%") ? whole / 100 : 1);
+  const across = (/** @type {string} */ length) => pixels(length, box.right - box.left);
+  const down = (/** @type {string} */ length) => pixels(length, box.bottom - box.top);
   if (rect) {
     const [top, right, bottom, left] = rect[1].split(",").map(parseFloat);
-    const [width, height] = [box.right - box.left, box.bottom - box.top];
     return {
       left: box.left + (left || 0),
       top: box.top + (top || 0),
-      right: box.left + (isNaN(right) ? width : right),
-      bottom: box.top + (isNaN(bottom) ? height : bottom),
+      right: isNaN(right) ? box.right : box.left + right,
+      bottom: isNaN(bottom) ? box.bottom : box.top + bottom,
     };
   }
-  const path = style.clipPath;
-  if (path === "none") return null;
-  if (/^circle\(0(px|%)[ )]|^polygon\((0px 0px(, )?)+\)/.test(path)) return NOWHERE;
+  if (/^(circle|ellipse)\(0(px|%)[ )]/.test(path)) return NOWHERE;
+  const corners = /^polygon\(([^a-o()]*)\)/.exec(path)?.[1].split(", ").map((corner) => corner.split(" "));
+  if (corners) {
+    const [xs, ys] = [corners.map(([x]) => box.left + across(x)), corners.map(([, y]) => box.top + down(y))];
+    return { left: Math.min(...xs), top: Math.min(...ys), right: Math.max(...xs), bottom: Math.max(...ys) };
+  }
   const inset = /^inset\(([^r()]*)/.exec(path);
   if (!inset) return null;
   const [top, right = top, bottom = top, left = right] = inset[1].trim().split(" ");
-  /** @type {(length: string, whole: number) => number} */
-  const pixels = (length, whole) => (parseFloat(length) || 0) * (length.endsWith("%") ? whole / 100 : 1);
-  const [width, height] = [box.right - box.left, box.bottom - box.top];
   return {
-    left: box.left + pixels(left, width),
-    top: box.top + pixels(top, height),
-    right: box.right - pixels(right, width),
-    bottom: box.bottom - pixels(bottom, height),
+    left: box.left + (across(left) || 0),
+    top: box.top + (down(top) || 0),
+    right: box.right - (across(right) || 0),
+    bottom: box.bottom - (down(bottom) || 0),
   };
+}
+
+/**
+ * @param {number} spare How far a box can scroll along one axis.
+ * @param {number} scrolled Negative where scrolling starts from the far end.
+ * @param {boolean} fromFarEnd
+ * @returns {[number, number]} How far it can still go back, and on.
+ */
+function scrollRoom(spare, scrolled, fromFarEnd) {
+  const back = scrolled < 0 || (scrolled === 0 && fromFarEnd) ? spare + scrolled : scrolled;
+  return [back, spare - back];
 }
 
 /**
@@ -107,20 +133,42 @@ function cutOut(style, box, positioned) {
  * @returns {Edges} The clip for the contents of a box that hides or scrolls its overflow.
  */
 function clipInside(element, style, box, clip) {
-  const inside = { ...clip };
-  const [acrossX, acrossY] = [style.overflowX, style.overflowY];
-  if (acrossX !== "visible") [inside.left, inside.right] = [Math.max(clip.left, box.left), Math.min(clip.right, box.right)];
-  if (acrossY !== "visible") [inside.top, inside.bottom] = [Math.max(clip.top, box.top), Math.min(clip.bottom, box.bottom)];
+  const { overflowX, overflowY } = style;
+  const both = overlap(clip, box);
+  const { left, right } = overflowX === "visible" ? clip : both;
+  const { top, bottom } = overflowY === "visible" ? clip : both;
+  const inside = { left, top, right, bottom };
   if (!hasArea(inside)) return NOWHERE;
-  if (/auto|scroll/.test(acrossX)) {
-    const spare = element.scrollWidth - element.clientWidth;
-    [inside.left, inside.right] = [inside.left - spare, inside.right + spare];
+  if (/auto|scroll/.test(overflowX)) {
+    const fromRight = (style.direction === "rtl") !== (style.flexDirection === "row-reverse");
+    const [back, on] = scrollRoom(element.scrollWidth - element.clientWidth, element.scrollLeft, fromRight);
+    [inside.left, inside.right] = [left - back, right + on];
   }
-  if (/auto|scroll/.test(acrossY)) {
-    const spare = element.scrollHeight - element.clientHeight;
-    [inside.top, inside.bottom] = [inside.top - spare, inside.bottom + spare];
+  if (/auto|scroll/.test(overflowY)) {
+    const fromBottom = style.flexDirection === "column-reverse";
+    const [back, on] = scrollRoom(element.scrollHeight - element.clientHeight, element.scrollTop, fromBottom);
+    [inside.top, inside.bottom] = [top - back, bottom + on];
   }
   return inside;
+}
+
+/**
+ * @param {CSSStyleDeclaration} style
+ * @param {View} outer
+ * @returns {boolean} Whether it is the side of a card that is turned away.
+ */
+function facesAway(style, outer) {
+  if (style.backfaceVisibility !== "hidden") return false;
+  let turn = new DOMMatrix(style.transform);
+  for (let at = outer; at.outer && at.style?.transformStyle === "preserve-3d"; at = at.outer) {
+    turn = new DOMMatrix(at.style.transform).multiply(turn);
+  }
+  return turn.m33 < 0;
+}
+
+/** @param {CSSStyleDeclaration} style */
+function opacityOf({ opacity, filter }) {
+  return Number(opacity) * (filter === "none" ? 1 : Number(/opacity\(([\d.]+)\)/.exec(filter)?.[1] ?? 1));
 }
 
 /**
@@ -131,82 +179,22 @@ function clipInside(element, style, box, clip) {
  * @returns {View}
  */
 export function viewOf(element, style, display, outer) {
-  if (display === "contents") return { ...outer, outer, style, pinned: false, seen: outer.seen && style.visibility === "visible" };
+  if (display === "contents") {
+    return { ...outer, outer, style, pinned: false, seen: outer.seen && style.visibility === "visible" };
+  }
   const box = element.getBoundingClientRect();
   const { position } = style;
   const positioned = position === "absolute" || position === "fixed";
   const onTop = positioned && element.matches(":modal, :popover-open");
-  const opacity = (onTop ? 1 : outer.opacity) * Number(style.opacity);
-  let clip = onTop && position === "fixed" ? viewportEdges() : positioned ? clipAround(outer, position) : outer.clip;
+  const opacity = positioned && facesAway(style, outer) ? 0 : (onTop ? 1 : outer.opacity) * opacityOf(style);
+  let clip = outer.clip;
+  if (positioned) clip = onTop && position === "fixed" ? viewportEdges() : clipAround(outer, position, box);
   const cut = cutOut(style, box, positioned);
   if (cut) clip = overlap(clip, cut);
   const seen = opacity > FAINTEST && style.visibility === "visible" && hasArea(overlap(box, clip));
-  // The root's and the body's overflow belong to the viewport.
-  const clips = style.overflow !== "visible" && display !== "inline" && element !== document.body && outer.outer;
-  if (clips) clip = clipInside(element, style, box, clip);
+  const keepsOverflow = outer.outer && (element !== document.body || page.bodyClips);
+  if (keepsOverflow && style.overflow !== "visible" && display !== "inline") {
+    clip = clipInside(element, style, box, clip);
+  }
   return { outer, style, clip, opacity, box, seen, pinned: position === "fixed" };
-}
-
-/**
- * @param {View} view
- * @param {CSSStyleDeclaration} style
- * @returns {boolean} Whether text in this style leaves any ink.
- */
-export function hasInk(view, style) {
-  if (view.opacity <= FAINTEST || style.visibility !== "visible") return false;
-  const colour = style.webkitTextFillColor;
-  const alpha = colour.startsWith("rgb(") ? undefined : /(?:^rgba\(.*,|\/) ([\d.]+)\)$/.exec(colour)?.[1];
-  if (alpha === undefined || Number(alpha) * view.opacity > FAINTEST) return true;
-  for (let at = /** @type {View | null} */ (view); at?.style; at = at.outer) if (at.style.backgroundClip === "text") return true;
-  return parseFloat(style.webkitTextStrokeWidth) > 0;
-}
-
-/**
- * @param {Text} node
- * @param {number} start
- * @param {number} end
- */
-function boxOfText(node, start, end) {
-  ruler.setStart(node, start);
-  ruler.setEnd(node, end);
-  return ruler.getBoundingClientRect();
-}
-
-/**
- * @param {DOMRect} box
- * @param {Edges} clip
- * @returns {boolean} Whether enough of a word is left to read it.
- */
-function isLegible(box, clip) {
-  const left = overlap(box, clip);
-  return hasArea(left) && left.right - left.left >= box.width * 0.8 && left.bottom - left.top >= box.height * 0.45;
-}
-
-/**
- * @param {Text} node
- * @param {Edges} clip
- * @returns {string} The node's text, with an ellipsis in place of words that are cut off.
- */
-export function textInSight(node, clip) {
-  const text = node.data;
-  const box = boxOfText(node, 0, text.length);
-  if (box.width <= 0 || box.height <= SLIVER || !hasArea(overlap({ left: box.left - 1, top: box.top, right: box.right + 1, bottom: box.bottom }, clip))) return "";
-  const whole = box.left >= clip.left - 2 && box.right <= clip.right + 2 && box.top >= clip.top - 4 && box.bottom <= clip.bottom + 4;
-  if (whole) return text;
-  const kept = text.slice(0, LONGEST_TEXT_CUT_BY_WORD).replace(/[\u2e80-\ud7af]|[^\s\u2e80-\ud7af]+/g, (word, start) =>
-    isLegible(boxOfText(node, start, start + word.length), clip) ? word : "\0",
-  );
-  return /[^\s\0]/.test(kept) ? kept.replace(/\0[\s\0]*/g, " … ") : "";
-}
-
-/**
- * Markup with no space in it may still be drawn with one, by margins or padding.
- * @param {Text} before
- * @param {Text} after
- */
-export function standApart(before, after) {
-  const [last, first] = [boxOfText(before, Math.max(0, before.length - 2), before.length), boxOfText(after, 0, Math.min(2, after.length))];
-  const height = Math.min(last.height, first.height);
-  const gap = Math.max(first.left - last.right, last.left - first.right);
-  return gap > height * 0.18 || Math.max(first.top, last.top) > Math.min(first.bottom, last.bottom) - height / 2;
 }

@@ -8,10 +8,24 @@ let undoings = [];
 /** @param {Animation} animation */
 function stop(animation) {
   if (animation.playState !== "running" || animation.timeline !== document.timeline) return;
-  if (Number.isFinite(animation.effect?.getComputedTiming().endTime) && animation.playbackRate) return animation.finish();
+  const ends = Number.isFinite(animation.effect?.getComputedTiming().endTime) && animation.playbackRate;
+  if (ends) return animation.finish();
   animation.pause();
   animation.currentTime = 0;
   undoings.push(() => animation.play());
+}
+
+/** @param {SVGSVGElement | null} drawing One that moves by its own markup, which `getAnimations` leaves out. */
+function stopDrawing(drawing) {
+  if (!drawing || drawing.animationsPaused()) return;
+  drawing.pauseAnimations();
+  drawing.setCurrentTime(0);
+  undoings.push(() => drawing.unpauseAnimations());
+}
+
+/** @param {HTMLImageElement} image */
+function isComing(image) {
+  return !image.complete && (image.loading !== "lazy" || image.getBoundingClientRect().top < innerHeight);
 }
 
 /** Waits for the fonts and pictures in view too, since half a page is no baseline. */
@@ -22,8 +36,9 @@ export async function holdStill() {
     root.adoptedStyleSheets.push(sheet);
     undoings.push(() => (root.adoptedStyleSheets = root.adoptedStyleSheets.filter((other) => other !== sheet)));
     root.getAnimations().forEach(stop);
+    for (const loop of root.querySelectorAll("[repeatCount=indefinite]")) stopDrawing(loop.closest("svg"));
   }
-  const coming = [...document.images].filter((image) => !image.complete && (image.loading !== "lazy" || image.getBoundingClientRect().top < innerHeight));
+  const coming = [...document.images].filter(isComing);
   if (!coming.length && document.fonts.status === "loaded") return;
   const arrived = Promise.allSettled([document.fonts.ready, ...coming.map((image) => image.decode())]);
   await Promise.race([arrived, new Promise((resolve) => setTimeout(resolve, FONT_PATIENCE_MS))]);

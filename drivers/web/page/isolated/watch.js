@@ -1,16 +1,21 @@
 // Notes what may have changed, and has it read soon enough that a short-lived message is not missed.
 import { fieldState } from "./describe.js";
+import { awaitFrame } from "./drawing.js";
+import { hasLoopAnswered, loopWritten, promptLoops } from "./loops.js";
 import { animatedBy, runningMotions } from "./motion.js";
 import { entries, fieldStates, sendChanges } from "./outline.js";
+import { reportAmbient, reportCaused, sheetOf } from "./resources.js";
 import { forgetSheets, mentions, readSheets } from "./styles.js";
-import { drawnParent, knownShadows, lineage } from "./tree.js";
-import { isCaused, say, send } from "./wire.js";
+import { drawnParent, knownShadows, lineage, shadowOf } from "./tree.js";
+import { isCaused, isRenderLoop, isRepeat, say, send, sendEffect } from "./wire.js";
 
 const STREAM_DELAY_MS = 20;
 const MOTION_SAMPLE_MS = 60;
 // Reading a page may take a third of its time at most.
 const REST_PER_READING = 2;
 const LARGEST_PAGE_READ_WHOLE = 3000;
+// Not every change gives a sign, so a whole reading is trusted only for this long.
+const WHOLE_READING_KEEPS_MS = 400;
 
 export const watched = {
   /** The number of actions that have begun in this document. */
@@ -25,17 +30,27 @@ export const watched = {
   restyledAt: -Infinity,
   /** @type {(() => void)[]} */
   beforeReading: [],
+  /** @type {(root: ShadowRoot) => void} */
+  onNewRoot: () => {},
 };
 
 /** @type {Map<Node, boolean>} */
 let marks = new Map();
 /** @type {Set<Node>} Those of the marked nodes whose whole contents may have changed. */
 let deep = new Set();
-/** Whether only parts have been read since the last whole reading. */
-let patched = false;
+/** Until when the last whole reading holds. A change or an action ends it. */
+let wholeUntil = 0;
 let scheduled = 0;
 let restUntil = 0;
-const observer = new MutationObserver((records) => noteMutations(records, isCaused()));
+/** @type {Set<Node>} What the last action's loops have changed since the last reading. */
+const repeated = new Set();
+const observer = new MutationObserver((records) => {
+  const caused = isCaused();
+  noteMutations(records, caused);
+  const written = caused ? isRepeat() && repeated : isRenderLoop() && loopWritten;
+  if (!written) return;
+  for (const { target } of records) written.add((target instanceof Text && drawnParent(target)) || target);
+});
 
 /**
  * For a change that leaves the blocks inside a node as they were.
@@ -74,15 +89,19 @@ export function markAround(element, caused) {
  * @param {boolean} caused
  */
 function noteMutations(records, caused) {
-  for (const { type, target, attributeName, addedNodes, removedNodes } of records) {
+  for (const record of records) {
+    const { type, target, attributeName, addedNodes } = record;
+    const sheet = sheetOf(record);
+    if (caused) reportCaused(record, sheet);
+    else reportAmbient(record);
     if (attributeName === "style") watched.restyledAt = performance.now();
-    const sheets = [target, target.parentNode, ...addedNodes, ...removedNodes].some(
-      (node) => node instanceof HTMLStyleElement || node instanceof HTMLLinkElement,
-    );
-    if (sheets) mark(document, caused);
+
+    if (sheet) mark(document, caused);
     else if (type === "attributes" && attributeName !== "style") markAround(/** @type {Element} */ (target), caused);
     else if (document.head?.contains(target)) continue;
     else if (type === "attributes" || mentions.siblingsReveal) mark(target, caused);
+    // A host's children show wherever its slots are.
+    else if (target instanceof Element && shadowOf(target)) mark(target, caused);
     else {
       markItself(target, caused);
       for (const node of addedNodes) if (node instanceof Element) mark(node, caused);
@@ -101,6 +120,7 @@ function watchRoot(root) {
   readSheets(root);
   if (root !== document && watched.roots.has(root)) return;
   watched.roots.add(root);
+  if (root instanceof ShadowRoot) watched.onNewRoot(root);
   observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
 }
 
@@ -114,10 +134,27 @@ export function adoptShadow(root, caused) {
 }
 
 /** @param {Element} target */
-const nearestMark = (target) => lineage(target).map((element) => marks.get(element)).find((flag) => flag !== undefined);
+function nearestMark(target) {
+  for (const element of lineage(target)) if (marks.has(element)) return marks.get(element);
+}
 
 /** @param {Element} target */
 const actionBehind = (target) => (nearestMark(target) === false ? -1 : watched.action);
+
+/** @param {Element} target */
+const isRepeated = (target) => repeated.size > 0 && lineage(target).some((element) => repeated.has(element));
+
+/** @param {import("./motion.js").Motion} motion */
+export const isAwaited = (motion) => !motion.endless && motion.action === watched.action;
+
+/** Marks what is moving, and what was at the last reading. */
+function markMotions() {
+  const earlier = watched.motions;
+  watched.motions = runningMotions(watched.roots, { actionBehind, isRepeated });
+  for (const { target, action } of [...earlier, ...watched.motions]) mark(target, action === watched.action);
+  // The page hears of an animation's end a frame after it has stopped running.
+  if (earlier.some(isAwaited) && !watched.motions.some(isAwaited)) awaitFrame();
+}
 
 /** @param {{ whole?: boolean, discovered?: boolean }} [how] */
 export function read({ whole = false, discovered = false } = {}) {
@@ -130,20 +167,27 @@ export function read({ whole = false, discovered = false } = {}) {
     if (fieldState(field) !== state) markAround(field, true);
   }
   for (const root of watched.roots) if (!root.isConnected) watched.roots.delete(root);
-  const ended = watched.motions;
-  watched.motions = runningMotions(watched.roots, actionBehind);
-  for (const { target, action } of [...ended, ...watched.motions]) mark(target, action === watched.action);
-  if (whole && (patched || marks.size)) mark(document, marks.get(document) ?? true);
+  markMotions();
+  // What only a whole reading finds may date from before the last action, so it is not taken for its effect.
+  if (whole && (marks.size || began > wholeUntil)) mark(document, false);
 
   if (marks.size) {
     const taken = { marks, deep };
     [marks, deep] = [new Map(), new Set()];
-    patched = !taken.deep.has(document);
+    wholeUntil = taken.deep.has(document) ? performance.now() + WHOLE_READING_KEEPS_MS : 0;
     sendChanges(taken, watchRoot, discovered);
   }
+  repeated.clear();
+  loopWritten.clear();
+  if (hasLoopAnswered()) sendEffect("drawing");
   scheduled = 0;
   restUntil = performance.now() + (performance.now() - began) * REST_PER_READING;
-  if (watched.motions.length) readSoon(MOTION_SAMPLE_MS * (watched.motions.every((motion) => motion.endless) ? 4 : 1));
+  if (watched.motions.length) readSoon(MOTION_SAMPLE_MS * (watched.motions.every((it) => it.endless) ? 4 : 1));
+}
+
+/** For when the page may have changed with no sign of it. */
+export function doubtWholeReading() {
+  wholeUntil = 0;
 }
 
 /** Sends the whole outline. Until then the page is taken to be loading. */
@@ -171,6 +215,8 @@ export function beginAction(announce) {
   if (watched.started) read();
   watched.action += 1;
   watched.actedAt = performance.now();
+  doubtWholeReading();
+  promptLoops();
   say("begin");
   if (announce) send("began");
 }

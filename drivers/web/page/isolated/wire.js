@@ -1,8 +1,8 @@
 // The two lines out of the isolated world: to the driver, and to the script in the page's own world.
 
-/** @type {(message: string) => void} */
-const toDriver = (message) => /** @type {any} */ (globalThis).truetapSend(message);
-export const wire = new EventTarget();
+/** @type {(message: string) => void} The empty document of a tab with no opener lacks the binding. */
+const toDriver = (message) => /** @type {any} */ (globalThis).truetapSend?.(message);
+const wire = new EventTarget();
 
 /** @param {unknown} _ @param {unknown} value A lone surrogate would make the whole message unreadable. */
 const wellFormed = (_, value) => (typeof value === "string" ? value.toWellFormed() : value);
@@ -32,6 +32,14 @@ export function hear(type, listener) {
   wire.addEventListener(type, (event) => listener(JSON.parse(/** @type {CustomEvent} */ (event).detail)));
 }
 
+/**
+ * @param {string} type
+ * @param {(node: any) => void} listener
+ */
+export function hearNode(type, listener) {
+  wire.addEventListener(type, (event) => listener(/** @type {FocusEvent} */ (event).relatedTarget));
+}
+
 /** @param {string} type */
 export function say(type) {
   return wire.dispatchEvent(new Event(type, { cancelable: true }));
@@ -40,7 +48,16 @@ export function say(type) {
 /** @returns {boolean} Whether the code that has just run may stem from the last action. */
 export const isCaused = () => say("caused?");
 
-/** @param {string} kind */
-export const sendEffect = (kind) => send("effect", encode({ kind }));
+/** @returns {boolean} Whether it is part of a loop or a stream. */
+export const isRepeat = () => !say("repeat?");
+
+/** @returns {boolean} Whether it is part of a loop that runs about every frame. */
+export const isRenderLoop = () => !say("render loop?");
+
+/**
+ * @param {string} kind
+ * @param {[string, string]} [request] Its method and URL.
+ */
+export const sendEffect = (kind, request) => send("effect", encode({ kind, request }));
 
 dispatchEvent(new FocusEvent("truetap-wire", { relatedTarget: wire }));

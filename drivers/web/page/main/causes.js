@@ -1,4 +1,5 @@
 // Who started the code that is running, and what the last action still has under way.
+import { hear, tell } from "./wire.js";
 
 /**
  * @typedef {object} Cause
@@ -6,25 +7,30 @@
  * @property {string[]} trail The kinds of work that led to it.
  * @property {number} repeated What the repeats on that trail have cost, in milliseconds.
  * @property {boolean} endless It is part of a loop or a stream, so nothing waits for it.
+ * @property {boolean} [rendering] It is part of a loop that runs about every frame.
  */
 /** @typedef {{ cause: Cause, request?: [string, string], expires?: number }} Work */
 
 // Frameworks send different jobs through one callback, so a few repeats are still taken for progress.
 const REPEAT_BUDGET_MS = 600;
 const TRAIL_LENGTH = 16;
+// Work that starts again and again from code of unknown cause, for this long, is a loop too.
+const UNTRACED_LOOP_MS = 1000;
+const MOST_PENDING_TOLD = 50;
+const INPUTS = ["pointerdown", "pointerup", "touchstart", "touchend", "click", "keydown", "keyup", "beforeinput"];
+/** @type {Cause} */
+const AMBIENT = { action: -1, trail: [], repeated: 0, endless: true };
 
-const { stringify } = JSON;
-const { CustomEvent, FocusEvent } = window;
 const now = performance.now.bind(performance);
 const resetChannel = new MessageChannel();
 const requestReset = resetChannel.port2.postMessage.bind(resetChannel.port2);
 
 /** @type {Set<Work>} */
 const underWay = new Set();
+/** @type {Map<string, { first: number, last: number, rounds: number }>} By kind, since the last input. */
+const untraced = new Map();
 /** @type {Cause | null} */
 let running = null;
-/** @type {EventTarget | null} */
-let wire = null;
 let lastAction = 0;
 let resetOwed = false;
 let awaited = false;
@@ -39,6 +45,9 @@ export function currentCause() {
   return running ?? { action: lastAction, trail: [], repeated: 0, endless: false };
 }
 
+/** @returns {Cause} The running code's cause, for work that nothing should wait for. */
+export const unawaitedCause = () => ({ ...currentCause(), endless: true });
+
 /**
  * A cause outlives its callback, so that the promise continuations which follow share it.
  * @param {Cause | null} cause
@@ -52,6 +61,18 @@ export function resume(cause) {
 }
 
 /**
+ * A loop through a message, an observer or an animation's event loses its trail on each round.
+ * @param {string} kind
+ */
+function isUntracedLoop(kind) {
+  const time = now();
+  const seen = untraced.get(kind) ?? { first: time, last: time, rounds: 1 };
+  if (time - seen.last > 10) seen.rounds += 1;
+  untraced.set(kind, { ...seen, last: time });
+  return seen.rounds > 2 && time - seen.first > UNTRACED_LOOP_MS;
+}
+
+/**
  * @param {string} kind Equal for work that repeats.
  * @param {number} cost How long one round of it takes, roughly.
  * @returns {Cause} The cause of work that the running code starts.
@@ -59,6 +80,7 @@ export function resume(cause) {
 export function follow(kind, cost) {
   const parent = currentCause();
   if (parent.endless) return parent;
+  if (!running && isUntracedLoop(kind)) return unawaitedCause();
   if (!parent.trail.includes(kind)) return { ...parent, trail: [...parent.trail.slice(-TRAIL_LENGTH), kind] };
   const repeated = parent.repeated + cost;
   return { ...parent, repeated, endless: repeated > REPEAT_BUDGET_MS };
@@ -84,16 +106,27 @@ export function endWork(work) {
 }
 
 /**
- * @param {string} type
- * @param {unknown} [detail]
+ * Ends work, whose cause the code that follows then shares.
+ * @param {Work} work
  */
-export function tell(type, detail = null) {
-  wire?.dispatchEvent(new CustomEvent(type, { detail: stringify(detail) }));
+export function finishWork(work) {
+  resume(work.cause);
+  endWork(work);
 }
 
-/** @param {ShadowRoot} root */
-export function tellShadowRoot(root) {
-  wire?.dispatchEvent(new FocusEvent("shadow", { relatedTarget: root }));
+/**
+ * @param {Promise<unknown>} promise
+ * @param {Work} work
+ * @returns {Promise<unknown>} For the page, in place of `promise`.
+ */
+export function workUntil(promise, work) {
+  return promise.then(
+    (value) => (finishWork(work), value),
+    (error) => {
+      finishWork(work);
+      throw error;
+    },
+  );
 }
 
 /**
@@ -105,31 +138,38 @@ export function tellEffect(kind, request) {
   if (currentCause().action === lastAction) tell("effect", { kind, request });
 }
 
-/** @param {Event} event The isolated world's greeting, which carries a target that only the two worlds know. */
-function connect(event) {
-  wire = /** @type {FocusEvent} */ (event).relatedTarget;
-  wire?.addEventListener("begin", () => {
-    lastAction += 1;
-    running = null;
-    underWay.clear();
+function tellPending() {
+  /** @type {([string, string] | null)[]} */
+  const pending = [];
+  underWay.forEach((work) => {
+    if (work.expires && work.expires < now()) underWay.delete(work);
+    else pending.push(work.request ?? null);
   });
-  wire?.addEventListener("ambient", () => resume({ action: -1, trail: [], repeated: 0, endless: true }));
-  wire?.addEventListener("caused?", (question) => {
-    if (running && running.action !== lastAction) question.preventDefault();
-  });
-  wire?.addEventListener("pending?", () => {
-    /** @type {([string, string] | null)[]} */
-    const pending = [];
-    underWay.forEach((work) => {
-      if (work.expires && work.expires < now()) underWay.delete(work);
-      else pending.push(work.request ?? null);
-    });
-    awaited = pending.length > 0;
-    tell("pending", pending.slice(0, 50));
-  });
+  awaited = pending.length > 0;
+  tell("pending", pending.slice(0, MOST_PENDING_TOLD));
 }
 
-addEventListener("truetap-wire", connect, { once: true });
-for (const type of ["pointerdown", "pointerup", "touchstart", "touchend", "click", "keydown", "keyup", "beforeinput"]) {
-  addEventListener(type, (event) => void (event.isTrusted && resume(null)), { capture: true, passive: true });
+hear("begin", () => {
+  lastAction += 1;
+  running = null;
+  underWay.clear();
+  untraced.clear();
+});
+hear("ambient", () => resume(AMBIENT));
+hear("caused?", (question) => {
+  if (running && running.action !== lastAction) question.preventDefault();
+});
+hear("repeat?", (question) => running?.endless && question.preventDefault());
+hear("render loop?", (question) => running?.rendering && question.preventDefault());
+hear("pending?", tellPending);
+
+/** @param {Event} event */
+function noteInput(event) {
+  if (!event.isTrusted) return;
+  resume(null);
+  untraced.clear();
 }
+
+for (const type of INPUTS) addEventListener(type, noteInput, { capture: true, passive: true });
+// A film that is playing reports its progress whatever is tapped.
+for (const type of ["timeupdate", "progress"]) addEventListener(type, () => resume(AMBIENT), { capture: true });

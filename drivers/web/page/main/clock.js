@@ -11,4 +11,5 @@ export function shiftClock(offset) {
     construct: (real, args, subclass) => Reflect.construct(real, args.length ? args : [shifted()], subclass),
     get: (real, key) => (key === REAL ? real : key === "now" ? shifted : Reflect.get(real, key)),
   });
+  RealDate.prototype.constructor = window.Date;
 }

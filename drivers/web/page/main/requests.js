@@ -1,53 +1,52 @@
-// Carries causes through requests, streams and storage.
-import { currentCause, endWork, follow, resume, startWork, tellEffect } from "./causes.js";
-import { wrap, wrapConstructor } from "./wrap.js";
+// Carries causes through requests and streams.
+import { currentCause, endWork, follow, resume, startWork, tellEffect, unawaitedCause, workUntil } from "./causes.js";
+import { wrap, wrapConstructor, wrapSetter } from "./wrap.js";
 
 /** @typedef {import("./causes.js").Cause} Cause */
 /** @typedef {import("./causes.js").Work} Work */
 
-const REPEATED_REQUEST_COST_MS = 300;
-const STORAGE_PATIENCE_MS = 3000;
+// A request that asks the same again is a poll. One that asks something else of one address may be the next of a
+// series, as with GraphQL, so many more of those are waited for.
+const SAME_REQUEST_COST_MS = 300;
+const VARIED_REQUEST_COST_MS = 50;
+const MOST_ENDPOINTS_REMEMBERED = 200;
+const LONGEST_COMPARED = 2000;
+
+// Many a page has a `var URL` of its own.
+const { URL, Request } = window;
+/** @type {Map<string, string>} What was last asked of each method and path. */
+const lastAsked = new Map();
 
 /**
  * @param {unknown} method
  * @param {unknown} address
+ * @param {unknown} body
  * @returns {Work}
  */
-function startRequest(method, address) {
-  const url = URL.parse(String(address), document.baseURI)?.href ?? String(address);
+function startRequest(method, address, body) {
+  const url = (URL.parse(String(address), document.baseURI)?.href ?? String(address)).slice(0, LONGEST_COMPARED);
   /** @type {[string, string]} */
-  const request = [String(method).toUpperCase(), url.slice(0, 2000)];
+  const request = [String(method).toUpperCase(), url];
   tellEffect("request", request);
-  return startWork(follow(`${request[0]} ${url.split("?")[0]}`, REPEATED_REQUEST_COST_MS), { request });
-}
 
-/**
- * @param {Promise<unknown>} promise
- * @param {Work} work
- * @returns {Promise<unknown>}
- */
-function until(promise, work) {
-  const finish = () => (resume(work.cause), endWork(work));
-  return promise.then(
-    (value) => (finish(), value),
-    (error) => {
-      finish();
-      throw error;
-    },
-  );
+  const endpoint = `${request[0]} ${url.split("?")[0]}`;
+  const asked = typeof body === "string" ? url + body.slice(0, LONGEST_COMPARED) : url;
+  const cost = lastAsked.get(endpoint) === asked ? SAME_REQUEST_COST_MS : VARIED_REQUEST_COST_MS;
+  if (lastAsked.size >= MOST_ENDPOINTS_REMEMBERED) lastAsked.clear();
+  lastAsked.set(endpoint, asked);
+  return startWork(follow(endpoint, cost), { request });
 }
 
 wrap(window, "fetch", (call, [input, options]) => {
   const given = input instanceof Request ? input : { method: "GET", url: input };
-  return until(call(), startRequest(options?.method ?? given.method, given.url));
+  return workUntil(call(), startRequest(options?.method ?? given.method, given.url, options?.body));
 });
 for (const read of ["json", "text", "blob", "arrayBuffer", "bytes", "formData"]) {
   wrap(Response.prototype, read, (call, _, response) =>
-    until(call(), startWork(currentCause(), { request: ["", response.url] })),
+    workUntil(call(), startWork(currentCause(), { request: ["", response.url] })),
   );
-  wrap(Blob.prototype, read, (call) => until(call(), startWork(currentCause())));
 }
-wrap(ReadableStreamDefaultReader.prototype, "read", (call) => until(call(), { cause: { ...currentCause(), endless: true } }));
+wrap(ReadableStreamDefaultReader.prototype, "read", (call) => workUntil(call(), { cause: unawaitedCause() }));
 
 /** @type {WeakMap<XMLHttpRequest, { opened: unknown[], work?: Work }>} */
 const exchanges = new WeakMap();
@@ -65,18 +64,19 @@ wrap(XMLHttpRequest.prototype, "open", (call, opened, request) => {
   exchanges.set(request, { opened });
   return call();
 });
-wrap(XMLHttpRequest.prototype, "send", (call, _, request) => {
+wrap(XMLHttpRequest.prototype, "send", (call, [body], request) => {
   const exchange = exchanges.get(request);
-  if (exchange && !exchange.work) exchange.work = startRequest(exchange.opened[0], exchange.opened[1]);
+  if (exchange && !exchange.work) exchange.work = startRequest(exchange.opened[0], exchange.opened[1], body);
   return call();
 });
 
 // What a stream brings is credited to whoever last spoke to it, and is never waited for.
 /** @type {WeakMap<EventTarget, Cause>} */
 const speakers = new WeakMap();
-const speakTo = (/** @type {EventTarget} */ stream) => speakers.set(stream, { ...currentCause(), endless: true });
+const speakTo = (/** @type {EventTarget} */ stream) => speakers.set(stream, unawaitedCause());
 for (const name of ["WebSocket", "EventSource", "Worker"]) {
-  wrapConstructor(name, (/** @type {EventTarget} */ stream) => {
+  wrapConstructor(name, (/** @type {EventTarget & { url?: string }} */ stream) => {
+    if (stream.url) tellEffect("request", ["GET", stream.url]);
     speakTo(stream);
     stream.addEventListener("message", () => resume(speakers.get(stream) ?? null));
   });
@@ -88,20 +88,12 @@ wrap(WebSocket.prototype, "send", (call, _, socket) => {
   return call();
 });
 
-/**
- * @param {any} owner
- * @param {string} name
- * @param {string[]} endings The events that end the job: of what the call returns, or else of its receiver.
- */
-function followJob(owner, name, endings) {
-  wrap(owner, name, (call, _, self) => {
-    const job = call();
-    const work = startWork(follow(name, 20), { patience: STORAGE_PATIENCE_MS });
-    for (const type of endings) (job ?? self).addEventListener(type, () => (resume(work.cause), endWork(work)), { once: true });
-    return job;
-  });
-}
-
-followJob(IDBFactory.prototype, "open", ["success", "error"]);
-followJob(IDBDatabase.prototype, "transaction", ["complete", "abort"]);
-for (const read of ["readAsText", "readAsDataURL", "readAsArrayBuffer"]) followJob(FileReader.prototype, read, ["loadend"]);
+// A slide show often turns when its next picture has come.
+/** @type {WeakMap<EventTarget, Cause>} */
+const pictureCauses = new WeakMap();
+/** @param {Event} event */
+const resumePicture = ({ currentTarget }) => resume((currentTarget && pictureCauses.get(currentTarget)) ?? null);
+wrapSetter(HTMLImageElement.prototype, "src", (/** @type {HTMLImageElement} */ picture) => {
+  pictureCauses.set(picture, currentCause());
+  for (const type of ["load", "error"]) picture.addEventListener(type, resumePicture, { capture: true, once: true });
+});

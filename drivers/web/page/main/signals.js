@@ -1,16 +1,31 @@
 // Tells the isolated world of what it can't see for itself.
-import { tell, tellEffect, tellShadowRoot } from "./causes.js";
-import { wrap } from "./wrap.js";
+import { tellEffect } from "./causes.js";
+import { tell, tellNode } from "./wire.js";
+import { wrap, wrapSetter } from "./wrap.js";
 
 wrap(Element.prototype, "attachShadow", (call) => {
   const root = call();
-  tellShadowRoot(root);
+  tellNode("shadow", root);
   return root;
 });
 
 for (const edit of ["insertRule", "deleteRule", "replace", "replaceSync"]) {
   wrap(CSSStyleSheet.prototype, edit, (call) => (tell("restyled"), call()));
 }
+const swapSheets = () => (tell("restyled"), tellEffect("a style sheet"));
+wrapSetter(StyleSheet.prototype, "disabled", swapSheets);
+wrapSetter(Document.prototype, "adoptedStyleSheets", swapSheets);
+wrapSetter(ShadowRoot.prototype, "adoptedStyleSheets", (root) => tellNode("changed", root.host));
+
+// A scroll event comes a frame later, when its cause is no longer known.
+for (const move of ["scroll", "scrollTo", "scrollBy"]) {
+  wrap(window, move, (call) => (tellNode("scrolling", document), call()));
+  wrap(Element.prototype, move, (call, _, element) => (tellNode("scrolling", element), call()));
+}
+for (const place of ["scrollLeft", "scrollTop"]) {
+  wrapSetter(Element.prototype, place, (element) => tellNode("scrolling", element));
+}
+wrap(Element.prototype, "scrollIntoView", (call, _, element) => (tellNode("revealing", element), call()));
 
 // These fire `invalid` as a submit does, but show no bubble.
 for (const kind of [HTMLFormElement, HTMLInputElement, HTMLSelectElement, HTMLTextAreaElement]) {

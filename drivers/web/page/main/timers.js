@@ -1,12 +1,26 @@
 // Carries causes through timers, frames and messages.
-import { currentCause, endWork, follow, resume, startWork } from "./causes.js";
+import { currentCause, endWork, finishWork, follow, resume, startWork } from "./causes.js";
 import { wrap, wrapConstructor } from "./wrap.js";
 
 /** @typedef {import("./causes.js").Work} Work */
 
 const LONGEST_AWAITED_TIMER_MS = 1000;
 const UNSEEN_END_MS = 500;
+const SHORTEST_SLEEP_MS = 50;
+const SLOWEST_RENDER_LOOP_MS = 100;
 const sourceOf = Function.prototype.toString;
+
+/**
+ * @param {Function} callback
+ * @param {number} delay
+ * @returns {string} Equal for a timer that repeats.
+ */
+function kindOfTimer(callback, delay) {
+  const source = sourceOf.call(callback).slice(0, 120);
+  // Every `await sleep(…)` has the same callback, so only the line that sleeps tells a series from a loop.
+  const isSleep = delay >= SHORTEST_SLEEP_MS && !callback.name && source.includes("[native code]");
+  return `${delay} ${(isSleep && /new Promise(.*\n?){3}/.exec(String(new Error().stack))?.[0]) || source}`;
+}
 
 /**
  * @param {string} schedule
@@ -19,7 +33,10 @@ function followTimer(schedule, cancel, waiting, period) {
     const callback = args[0];
     if (typeof callback !== "function") return call();
     const delay = period ?? (Number(args[1]) || 0);
-    let cause = follow(`${delay} ${sourceOf.call(callback).slice(0, 120)}`, Math.max(delay, 4));
+    let cause = follow(kindOfTimer(callback, delay), Math.max(delay, 4));
+    const repeats = schedule === "setInterval" || (schedule === "requestAnimationFrame" && cause.repeated > 0);
+    const rendering = repeats && delay <= SLOWEST_RENDER_LOOP_MS;
+    if (rendering !== Boolean(cause.rendering)) cause = { ...cause, rendering };
     const work = delay > LONGEST_AWAITED_TIMER_MS ? null : startWork(cause, { patience: period && UNSEEN_END_MS });
     args[0] = /** @this {unknown} */ function (/** @type {unknown[]} */ ...values) {
       resume(cause);
@@ -54,9 +71,7 @@ wrapConstructor("MessageChannel", (/** @type {MessageChannel} */ { port1, port2 
     routes.set(port, { peer, inbox });
     peer.addEventListener("message", () => {
       const work = inbox.shift();
-      if (!work) return;
-      resume(work.cause);
-      endWork(work);
+      if (work) finishWork(work);
     });
   }
 });
@@ -70,10 +85,13 @@ wrap(MessagePort.prototype, "postMessage", (call, _, port) => {
 /** @param {string} type The event that ends a move in the history. */
 function awaitHistory(type) {
   const work = startWork(currentCause(), { patience: UNSEEN_END_MS });
-  addEventListener(type, () => (resume(work.cause), endWork(work)), { once: true, capture: true });
+  addEventListener(type, () => finishWork(work), { once: true, capture: true });
 }
 
-for (const move of ["back", "forward", "go"]) wrap(History.prototype, move, (call) => (awaitHistory("popstate"), call()));
-/** @type {any} */ (window).navigation?.addEventListener("navigate", (/** @type {{ hashChange: boolean }} */ event) => {
+for (const move of ["back", "forward", "go"]) {
+  wrap(History.prototype, move, (call) => (awaitHistory("popstate"), call()));
+}
+const navigations = /** @type {any} */ (window).navigation;
+navigations?.addEventListener("navigate", (/** @type {{ hashChange: boolean }} */ event) => {
   if (event.hashChange) awaitHistory("hashchange");
 });

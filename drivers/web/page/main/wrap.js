@@ -1,5 +1,7 @@
 // Ways to stand between the page and the browser's own functions. Proxies keep their names, lengths and statics.
 
+const { apply, construct } = Reflect;
+
 /**
  * @param {any} owner Missing where the browser lacks the feature.
  * @param {string} name
@@ -8,7 +10,20 @@
 export function wrap(owner, name, around) {
   if (typeof owner?.[name] !== "function") return;
   owner[name] = new Proxy(owner[name], {
-    apply: (real, self, args) => around(() => Reflect.apply(real, self, args), args, self),
+    apply: (real, self, args) => around(() => apply(real, self, args), args, self),
+  });
+}
+
+/**
+ * @param {object} owner
+ * @param {string} name
+ * @param {(self: any) => void} before Runs each time that the property is about to be set.
+ */
+export function wrapSetter(owner, name, before) {
+  const { set } = Object.getOwnPropertyDescriptor(owner, name) ?? {};
+  if (!set) return;
+  Object.defineProperty(owner, name, {
+    set: new Proxy(set, { apply: (real, self, args) => (before(self), apply(real, self, args)) }),
   });
 }
 
@@ -21,7 +36,7 @@ export function wrapConstructor(name, adopt) {
   const globals = /** @type {any} */ (window);
   globals[name] = new Proxy(globals[name], {
     construct(real, args, subclass) {
-      const instance = /** @type {object} */ (Reflect.construct(real, args, subclass));
+      const instance = /** @type {object} */ (construct(real, args, subclass));
       adopt(instance);
       return instance;
     },

@@ -59,6 +59,14 @@ impl Network for WebDriver {
     }
 }
 
+/// As a script, an object would be read as a block, and `await` would be refused.
+fn as_expression(source: &str) -> String {
+    let bare = source.trim();
+    let is_object = bare.starts_with('{') && bare.ends_with('}');
+    let needs_wrapping = (is_object || bare.trim_start_matches('(').starts_with("await ")) && !bare.contains(';');
+    if needs_wrapping { format!("(async () => ({bare}\n))()") } else { source.to_owned() }
+}
+
 fn now_ms() -> i64 {
     SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as i64)
 }
@@ -79,7 +87,7 @@ impl Browser for WebDriver {
     }
 
     async fn evaluate(&self, source: &str) -> DriverResult<serde_json::Value> {
-        let mut evaluate = EvaluateParams::new(source);
+        let mut evaluate = EvaluateParams::new(as_expression(source));
         (evaluate.return_by_value, evaluate.await_promise, evaluate.user_gesture) =
             (Some(true), Some(true), Some(true));
         let remote: Remote = self.session.reply(self.session.send_to_tab(evaluate)?).await?;

@@ -12,12 +12,15 @@ use crate::session::Document;
 /// A message between frames can't be followed, so it is given this long to arrive.
 const CROSS_FRAME_GRACE: Duration = Duration::from_millis(40);
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Default)]
+#[serde(default)]
 struct Report {
     /// A request's method and URL, or nothing for a timer.
     work: Vec<Option<(String, String)>>,
     drawing: bool,
     loading: bool,
+    /// It has put off a thorough reading, as the action is young and still under way.
+    partial: bool,
 }
 
 #[derive(Deserialize, Default)]
@@ -44,7 +47,7 @@ impl WebDriver {
         }
         let documents = self.documents();
         let reports = self.ask_each::<Report>(&documents, &format!("observe({})", depth == Depth::Thorough)).await?;
-        if depth == Depth::Thorough {
+        if depth == Depth::Thorough && reports.iter().flatten().all(|report| !report.partial) {
             for document in documents.iter().filter(|document| document.started && !document.pierced) {
                 self.discover_closed_roots(document).await?;
             }
@@ -58,6 +61,9 @@ impl WebDriver {
         if !state.is_ready() || (top.is_some() && !documents.iter().zip(&reports).any(answered)) {
             return Ok(vec![Pending::Navigation]);
         }
+        if !state.top_document().is_some_and(|document| document.started) {
+            state.show_nothing();
+        }
         let mut pending: Vec<Pending> = state.traffic.awaited().collect();
         for (document, report) in documents.iter().zip(reports) {
             let Some(report) = report else { continue };
@@ -66,7 +72,7 @@ impl WebDriver {
                 None => Pending::Timer,
             }));
             pending.extend((report.loading && document.recent).then_some(Pending::Timer));
-            pending.extend(report.drawing.then_some(Pending::Transition));
+            pending.extend((report.drawing || report.partial).then_some(Pending::Transition));
         }
         let arrived = |document: &Document| documents.iter().all(|known| known.id != document.id);
         let unheard = documents.len() > 1 && state.action_began.elapsed() < CROSS_FRAME_GRACE;

@@ -104,7 +104,8 @@ impl Session {
             },
             moot = self.until(|state| is_moot(state).then_some(())) => moot.map(|()| None),
             () = tokio::time::sleep(ANSWER_PATIENCE) => {
-                let frozen = DriverError::Frozen(format!("the page has not responded for {} s", ANSWER_PATIENCE.as_secs()));
+                let waited = ANSWER_PATIENCE.as_secs();
+                let frozen = DriverError::Frozen(format!("the page has not responded for {waited} s"));
                 self.fail(frozen.clone());
                 Err(frozen)
             }

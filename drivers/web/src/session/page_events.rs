@@ -4,11 +4,11 @@ use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use base64::prelude::*;
-use chromiumoxide_cdp::cdp::browser_protocol::page;
+use chromiumoxide_cdp::cdp::browser_protocol::{page, target};
 use serde::Deserialize;
 use truetap_driver::{DriverError, Effect, Event, Frame, Size};
 
-use super::state::{Load, State};
+use super::state::{Document, Load, State};
 use super::{Session, console};
 use crate::connection::Notification;
 use crate::page_script;
@@ -87,7 +87,7 @@ impl Session {
             "Page.screencastFrame" => {
                 event.params().into_iter().for_each(|it| self.take_frame(&state, event.session, it))
             }
-            method if method.starts_with("Network.") => state.follow_request(event),
+            method if method.starts_with("Network.") => self.follow_request(&mut state, event),
             _ => event.params().into_iter().for_each(|fields| self.follow_page(&mut state, event, fields)),
         }
         self.state_changed.notify_waiters();
@@ -102,14 +102,12 @@ impl Session {
                 state.frames.remove(frame);
             }
             "Page.frameRequestedNavigation" if fields.disposition == "currentTab" => {
-                let frame = state.frame(frame);
-                if frame.load == Load::Idle {
-                    frame.load = Load::Expected(Instant::now());
-                }
+                expect_navigation(state, frame, &fields.reason)
             }
             "Page.frameStartedNavigating" if !fields.navigation_type.to_lowercase().ends_with("samedocument") => {
                 state.frame(frame).load = Load::Fetching(fields.loader_id);
-                if state.is_in_current_tab(frame) {
+                let goes_back = fields.navigation_type.starts_with("history");
+                if state.is_top(frame) || (goes_back && state.is_in_current_tab(frame)) {
                     state.emit_effect(Effect::Navigation);
                 }
                 if let Some(tab) = state.tab_mut(frame) {
@@ -125,7 +123,11 @@ impl Session {
                 }
                 frame.stopped = false;
                 frame.parent = parent_id.or(frame.parent.take());
-                if let Some(outlived) = frame.document.clone() {
+                let (outlived, sending) = (frame.document.clone(), std::mem::take(&mut frame.sending));
+                if sending.by_script && !sending.unasked {
+                    state.emit_effect(Effect::Navigation);
+                }
+                if let Some(outlived) = outlived {
                     state.close_document(&id);
                     self.call_script(&outlived, "restart()", true);
                 }
@@ -155,6 +157,11 @@ impl Session {
             "Browser.downloadWillBegin" if state.frames.contains_key(frame) => {
                 state.downloads.push(fields.guid);
                 state.emit_effect(Effect::Download(fields.suggested_filename));
+                // A desktop browser closes a tab that was opened only to download; the headless shell leaves it.
+                if state.tabs.len() > 1 && state.tab_mut(frame).is_some_and(|tab| tab.url == "about:blank") {
+                    state.frame(frame).load = Load::Expected(Instant::now());
+                    self.connection.send("", target::CloseTargetParams::new(frame.to_owned()));
+                }
             }
             "Browser.downloadProgress" if fields.state != "inProgress" => {
                 state.downloads.retain(|id| *id != fields.guid)
@@ -211,6 +218,20 @@ impl Session {
             viewport,
             painted: Instant::now().checked_sub(age).unwrap_or_else(Instant::now),
         }));
+    }
+}
+
+/// A frame may load with no tap behind it, as an advert does, so what asked for it decides whether it is an effect.
+fn expect_navigation(state: &mut State, id: &str, reason: &str) {
+    let is_inner = state.is_in_current_tab(id) && !state.is_top(id);
+    if is_inner && (reason == "anchorClick" || reason.starts_with("formSubmission")) {
+        state.emit_effect(Effect::Navigation);
+    }
+    let frame = state.frame(id);
+    let is_newcomer = frame.document.as_ref().is_some_and(Document::is_newcomer);
+    frame.sending.by_script = is_inner && !is_newcomer && matches!(reason, "scriptInitiated" | "reload");
+    if frame.load == Load::Idle {
+        frame.load = Load::Expected(Instant::now());
     }
 }
 

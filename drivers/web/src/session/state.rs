@@ -24,11 +24,18 @@ pub struct Document {
     pub owner: Option<ElementId>,
     /// It was made after the last action began.
     pub recent: bool,
+    /// It had not loaded when the last action began, so what it does is its own doing.
+    pub unprompted: bool,
     /// It has been searched for closed shadow roots.
     pub pierced: bool,
 }
 
 impl Document {
+    /// A frame that loads after an action, as an advert may, takes all that it does for that action's effect.
+    pub fn is_newcomer(&self) -> bool {
+        self.recent || self.unprompted
+    }
+
     pub fn root(&self) -> ElementId {
         ElementId { document: self.id, node: 0 }
     }
@@ -51,6 +58,15 @@ pub struct Frame {
     pub document: Option<Document>,
     /// The browser has nothing more to load, even if no document has started: a PDF, say.
     pub stopped: bool,
+    pub sending: Sending,
+}
+
+/// What is known, since the last action, of a script sending an inner frame elsewhere. The two come in either order.
+#[derive(Debug, Default, Clone, Copy)]
+pub struct Sending {
+    pub by_script: bool,
+    /// The page has said that its own timers are behind it.
+    pub unasked: bool,
 }
 
 impl Frame {
@@ -146,10 +162,10 @@ impl State {
     pub fn begin_action(&mut self) {
         (self.dialogs, self.action_began, self.chooser) = (0, Instant::now(), None);
         self.traffic.forget_awaited();
-        self.frames
-            .values_mut()
-            .filter_map(|frame| frame.document.as_mut())
-            .for_each(|document| document.recent = false);
+        for document in self.frames.values_mut().filter_map(|frame| frame.document.as_mut()) {
+            (document.recent, document.unprompted) = (false, !document.started);
+        }
+        self.frames.values_mut().for_each(|frame| frame.sending = Sending::default());
         self.emit(Event::ActionBegan);
     }
 
@@ -214,6 +230,11 @@ impl State {
     pub fn close_documents(&mut self, is_gone: impl Fn(&Document) -> bool) {
         let gone: Vec<String> = self.documents().filter(|it| is_gone(it)).map(|it| it.frame.clone()).collect();
         gone.iter().for_each(|frame| self.close_document(frame));
+    }
+
+    /// For a tab with no document to read, which would otherwise leave its opener on the screen.
+    pub fn show_nothing(&self) {
+        self.emit(Event::Changed(Change { shown: Some((ElementId::default(), None)), ..Change::default() }));
     }
 
     /// Shows the current tab again, as it was left.

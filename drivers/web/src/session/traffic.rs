@@ -1,19 +1,27 @@
 //! Following requests from their start to their end.
 
 use std::collections::{BTreeMap, HashMap};
-use std::time::Instant;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use base64::prelude::*;
+use chromiumoxide_cdp::cdp::browser_protocol::network::GetRequestPostDataParams;
 use serde::Deserialize;
-use truetap_driver::{Event, Pending, Reply, Request};
+use truetap_driver::{Event, Pending, Reply, Request, header};
 
+use super::Session;
 use super::state::{Load, State};
 use crate::connection::Notification;
+
+/// A script runs a moment after it has come, and nothing says when.
+const SCRIPT_GRACE: Duration = Duration::from_millis(40);
 
 #[derive(Default)]
 pub struct Traffic {
     last_id: u64,
     open: HashMap<String, Exchange>,
+    /// When the last thing that was awaited came, if its page had loaded by then.
+    came_late: Option<Instant>,
     /// What to do to the real reply, by the id of the held request.
     pub amendments: HashMap<String, Box<dyn FnOnce(Reply) -> Reply + Send>>,
 }
@@ -28,10 +36,12 @@ struct Exchange {
 
 impl Traffic {
     pub fn awaited(&self) -> impl Iterator<Item = Pending> {
-        self.open.values().filter_map(|exchange| exchange.awaited.clone())
+        let unrun = self.came_late.filter(|at| at.elapsed() < SCRIPT_GRACE).map(|_| Pending::Timer);
+        self.open.values().filter_map(|exchange| exchange.awaited.clone()).chain(unrun)
     }
 
     pub fn forget_awaited(&mut self) {
+        self.came_late = None;
         self.open.values_mut().for_each(|exchange| exchange.awaited = None);
     }
 
@@ -49,7 +59,15 @@ pub struct WireRequest {
     url: String,
     method: String,
     headers: BTreeMap<String, String>,
+    has_post_data: bool,
     post_data_entries: Vec<BodyPart>,
+}
+
+impl WireRequest {
+    /// A body that is a blob has to be asked for. So has that of a cloned request, which some libraries always send.
+    fn withholds_body(&self) -> bool {
+        self.has_post_data && self.post_data_entries.iter().all(|part| part.bytes.is_empty())
+    }
 }
 
 #[derive(Deserialize, Default)]
@@ -59,7 +77,7 @@ struct BodyPart {
 }
 
 impl From<WireRequest> for Request {
-    fn from(WireRequest { url, method, headers, post_data_entries }: WireRequest) -> Request {
+    fn from(WireRequest { url, method, headers, post_data_entries, .. }: WireRequest) -> Request {
         let body = post_data_entries.iter().flat_map(|part| BASE64_STANDARD.decode(&part.bytes).unwrap_or_default());
         Request { method: method.to_uppercase(), url, headers: headers.into_iter().collect(), body: body.collect() }
     }
@@ -83,29 +101,52 @@ struct Head {
     status: u16,
 }
 
-impl State {
-    pub(super) fn follow_request(&mut self, event: &Notification) {
-        let step: fn(&mut State, &str, Fields) = match event.method {
-            "Network.requestWillBeSent" => State::request_sent,
-            "Network.responseReceived" => State::request_answered,
-            "Network.loadingFinished" | "Network.loadingFailed" => State::request_ended,
-            _ => return,
-        };
-        if let Some(fields) = event.params() {
-            step(self, event.session, fields);
+impl Session {
+    pub(super) fn follow_request(self: &Arc<Self>, state: &mut State, event: &Notification) {
+        let read = || event.params::<Fields>().into_iter();
+        match event.method {
+            "Network.requestWillBeSent" => read().for_each(|fields| {
+                let withheld = fields.request.withholds_body().then(|| fields.request_id.clone());
+                state.request_sent(event.session, fields);
+                withheld.into_iter().for_each(|request| self.ask_for_body(state, event.session, request));
+            }),
+            "Network.responseReceived" => read().for_each(|fields| state.request_answered(fields)),
+            "Network.loadingFinished" | "Network.loadingFailed" => {
+                read().for_each(|fields| state.request_ended(fields))
+            }
+            _ => {}
         }
     }
 
+    fn ask_for_body(self: &Arc<Self>, state: &State, session: &str, request: String) {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Body {
+            post_data: String,
+        }
+
+        let Some(&Exchange { id, .. }) = state.traffic.open.get(&request) else { return };
+        let (this, call) = (self.clone(), self.connection.send(session, GetRequestPostDataParams::new(request)));
+        tokio::spawn(async move {
+            if let Ok(Body { post_data }) = call.reply().await {
+                this.state.lock().emit(Event::RequestBody { id, body: post_data.into_bytes() });
+            }
+        });
+    }
+}
+
+impl State {
     fn request_sent(&mut self, session: &str, fields: Fields) {
         if let Some(&Exchange { id, .. }) = self.traffic.open.get(&fields.request_id) {
             let Some(Head { status }) = fields.redirect_response else { return };
             self.emit(Event::RequestAnswered { id, status });
             self.emit(Event::RequestEnded { id, error: None, at: Instant::now() });
         }
-        if fields.r#type == "Preflight" || !fields.request.url.starts_with("http") {
+        let request = Request::from(fields.request);
+        let is_preflight = header(&request.headers, "access-control-request-method").is_some();
+        if is_preflight || !request.url.starts_with("http") {
             return;
         }
-        let request = Request::from(fields.request);
         let awaited = matches!(fields.r#type.as_str(), "Script" | "Stylesheet" | "Document")
             .then(|| Pending::Request { method: request.method.clone(), url: request.url.clone() });
         if fields.r#type == "Document" && self.is_top(&fields.frame_id) {
@@ -119,7 +160,7 @@ impl State {
         self.emit(Event::RequestSent { id, request, resource: fields.r#type.to_lowercase() });
     }
 
-    fn request_answered(&mut self, _: &str, fields: Fields) {
+    fn request_answered(&mut self, fields: Fields) {
         let (Some(exchange), Some(Head { status })) = (self.traffic.open.get_mut(&fields.request_id), fields.response)
         else {
             return;
@@ -135,7 +176,7 @@ impl State {
         self.emit(Event::RequestAnswered { id, status });
     }
 
-    fn request_ended(&mut self, _: &str, fields: Fields) {
+    fn request_ended(&mut self, fields: Fields) {
         let Some(exchange) = self.traffic.open.remove(&fields.request_id) else { return };
         let loading = Load::Fetching(fields.request_id);
         if let Some(frame) = self.frames.get_mut(&exchange.frame).filter(|frame| frame.load == loading) {
@@ -149,6 +190,7 @@ impl State {
         let error = if fields.canceled { Some("cancelled".to_owned()) } else { fields.error_text };
         self.emit(Event::RequestEnded { id: exchange.id, error, at: Instant::now() });
         if exchange.awaited.is_some() {
+            self.traffic.came_late = self.is_ready().then(Instant::now);
             self.emit(Event::Progress);
         }
     }

@@ -27,6 +27,8 @@ enum Message {
     Began,
     Missed,
     Progress,
+    /// Its own timers are sending this frame, or one in it, elsewhere.
+    Unasked,
     Notice(String),
     Effect {
         kind: String,
@@ -123,8 +125,12 @@ impl Session {
             return;
         }
         let Some(document) = state.frame(&frame).document.clone().filter(|it| it.context.1 == unique) else { return };
+        let is_newcomer = document.is_newcomer() && !state.is_top(&frame);
         match message {
-            Message::Outline { elements, ambient, gone, discovered } => {
+            Message::Outline { elements, mut ambient, gone, discovered } => {
+                if is_newcomer {
+                    ambient = elements.iter().map(|element| element.id).collect();
+                }
                 let id = |node| ElementId { document: document.id, node };
                 state.emit(Event::Changed(Change {
                     elements: elements.into_iter().map(|element| element.into_element(document.id)).collect(),
@@ -145,8 +151,14 @@ impl Session {
                 state.touch_landed = Some(true);
                 state.begin_action();
             }
+            Message::Unasked => {
+                let concerned =
+                    state.frames.iter_mut().filter(|(id, it)| **id == frame || it.parent.as_ref() == Some(&frame));
+                concerned.for_each(|(_, it)| it.sending.unasked = true);
+            }
             Message::Missed => state.touch_landed = Some(false),
             Message::Notice(words) => state.emit(Event::Notice(words)),
+            Message::Effect { .. } if is_newcomer => {}
             Message::Effect { kind, request } => state.emit_effect(effect(kind, request)),
             Message::Progress | Message::Hello(_) => state.emit(Event::Progress),
         }

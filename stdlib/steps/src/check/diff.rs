@@ -62,6 +62,7 @@ impl Tester {
         // A screen is judged wrong, or taken as a baseline, only once it has stopped changing.
         let mut previous: Option<Picture> = None;
         let (actual, masks, diff) = loop {
+            let is_complete = !self.traffic.is_fetching_looks();
             let (actual, masks) = self.masked_screen(options).await?;
             let diff = expected.as_ref().map(|(picture, painted)| {
                 // What is masked may have been wider then than now.
@@ -75,7 +76,7 @@ impl Tester {
             if is_steady || !self.pause().await {
                 break (actual, masks, diff);
             }
-            previous = Some(actual);
+            previous = is_complete.then_some(actual);
         };
 
         if self.setup.update_baselines {

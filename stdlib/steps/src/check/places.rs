@@ -12,7 +12,7 @@ use crate::failures::{Outcome, shorten, unsettled};
 impl Tester {
     pub(super) async fn assert_url(&mut self, pattern: &str) -> Outcome<Held> {
         loop {
-            let pending = self.look(Depth::Quick).await?;
+            let pending = self.observe(Depth::Quick).await?;
             let (holds, before) =
                 (address_matches(pattern, &self.address), address_matches(pattern, &self.last.address_before));
             if holds && self.has_come_about(&pending, before) {
@@ -38,7 +38,7 @@ impl Tester {
         };
         let is_enough = |sent: usize| count.map_or(sent > 0, |count| sent == count);
         loop {
-            let pending = self.look(Depth::Quick).await?;
+            let pending = self.observe(Depth::Quick).await?;
             let matching =
                 |first: usize| self.traffic.requests().take(first).filter(is_addressed).filter(carries).count();
             let (sent, before) = (matching(usize::MAX), is_enough(matching(self.last.requests_before)));

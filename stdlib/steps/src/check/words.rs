@@ -1,6 +1,6 @@
 //! `assert` and `assert_not` of words.
 
-use truetap_driver::{Depth, ElementId, Pending, Screen};
+use truetap_driver::{Depth, ElementId, Line, Pending, Screen};
 use truetap_locate::{Phrase, Purpose, fold};
 use truetap_types::Target;
 
@@ -14,15 +14,18 @@ const MOST_LINES_COMPARED: usize = 5000;
 /// The roots of the part of the screen to look in; `None` for all of it.
 type Place = Option<Vec<ElementId>>;
 
-fn lines_in(screen: &Screen, place: &Place) -> Vec<String> {
-    let lines = place
-        .as_ref()
-        .map_or_else(|| screen.lines(), |roots| roots.iter().flat_map(|root| screen.lines_in(*root)).collect());
-    lines.into_iter().map(|line| line.text).collect()
+fn lines_in(screen: &Screen, place: &Place) -> Vec<Line> {
+    match place {
+        Some(roots) => roots.iter().flat_map(|root| screen.lines_in(*root)).collect(),
+        None => screen.lines(),
+    }
 }
 
 fn line_with(screen: &Screen, place: &Place, phrase: &Phrase) -> Option<String> {
-    lines_in(screen, place).into_iter().find(|line| phrase.is_in(line))
+    // What has been typed into an editor counts only for a script that looks in the editor itself.
+    let asks_editor = place.iter().flatten().any(|root| screen.is_in_field(*root));
+    let mut lines = lines_in(screen, place).into_iter();
+    Some(lines.find(|line| phrase.is_in(&line.text) && (asks_editor || !screen.is_in_field(line.block)))?.text)
 }
 
 impl Tester {
@@ -39,20 +42,16 @@ impl Tester {
 
     pub(super) async fn assert_words(&mut self, words: &str, within: Option<&Target>, fresh: bool) -> Outcome<Held> {
         let phrase = Phrase::new(words);
-        let appeared = || Ok(Held::because("it appeared after the last action", false));
         if within.is_none() && self.sightings.appeared(&phrase, None) {
-            return appeared();
+            return Ok(self.appearance(&phrase, &None));
         }
         loop {
-            let mut pending = self.look(Depth::Quick).await?;
-            if !self.sightings.appeared(&phrase, None) && self.is_worth_a_close_look(&pending) {
-                pending = self.look(Depth::Thorough).await?;
-            }
+            let pending = self.look(Depth::Thorough).await?;
             let place = self.place_of(within).await?;
             let mut shown = None;
             if let Ok(place) = &place {
                 if self.sightings.appeared(&phrase, place.as_deref()) {
-                    return appeared();
+                    return Ok(self.appearance(&phrase, place));
                 }
                 shown = line_with(&self.screen, place, &phrase);
                 if shown.is_some() && !fresh && pending.is_empty() {
@@ -64,6 +63,13 @@ impl Tester {
                 return Err(self.explain_absence(words, &place?, shown.is_some(), fresh, &pending));
             }
         }
+    }
+
+    fn appearance(&self, phrase: &Phrase, place: &Place) -> Held {
+        // All of a new page appears, even the header that the old one had too.
+        let is_new_page = self.last.before.root().map(|it| it.id) != self.screen.root().map(|it| it.id);
+        let before = is_new_page && line_with(&self.last.before, place, phrase).is_some();
+        Held::because("it appeared after the last action", before)
     }
 
     fn explain_absence(&self, words: &str, place: &Place, is_shown: bool, fresh: bool, pending: &[Pending]) -> Stop {
@@ -109,7 +115,7 @@ impl Tester {
         };
         let lines = lines_in(&self.screen, place).into_iter().take(MOST_LINES_COMPARED);
         let nearest = lines
-            .map(|line| (likeness(&line), line))
+            .map(|line| (likeness(&line.text), line.text))
             .filter(|(likeness, _)| *likeness >= 0.5)
             .max_by(|a, b| a.0.total_cmp(&b.0));
         let new: Vec<String> = self.sightings.new_lines().take(4).map(quote).collect();
@@ -120,13 +126,19 @@ impl Tester {
         }
     }
 
+    fn absence(&self, phrase: &Phrase, place: &Place) -> Held {
+        let (evidence, proves) = match self.sightings.ever_saw(phrase) {
+            false => ("it was never seen, so this proves nothing", false),
+            true if self.traffic.is_error_page(&self.address) => ("this is an error page, so it proves nothing", false),
+            true => ("it was seen earlier, and is gone", true),
+        };
+        Held { proves, ..Held::because(evidence, line_with(&self.last.before, place, phrase).is_none()) }
+    }
+
     pub(super) async fn assert_no_words(&mut self, words: &str, within: Option<&Target>) -> Outcome<Held> {
         let phrase = Phrase::new(words);
         loop {
-            let mut pending = self.look(Depth::Quick).await?;
-            if self.is_worth_a_close_look(&pending) {
-                pending = self.look(Depth::Thorough).await?;
-            }
+            let pending = self.look(Depth::Thorough).await?;
             let mut place = self.place_of(within).await?;
             // A dialog that the action has closed holds no words, but one that never was proves nothing.
             if let (Err(_), Some(within)) = (&place, within) {
@@ -144,17 +156,7 @@ impl Tester {
                     return Err(refuted(format!("{} appeared after the last action{line}", quote(words))).into());
                 }
                 if shown.is_none() && pending.is_empty() {
-                    let proves = self.sightings.ever_saw(&phrase);
-                    let evidence = if proves {
-                        "it was seen earlier, and is gone"
-                    } else {
-                        "it was never seen, so this proves nothing"
-                    };
-                    return Ok(Held {
-                        evidence: evidence.to_owned(),
-                        proves,
-                        before: line_with(&self.last.before, place, &phrase).is_none(),
-                    });
+                    return Ok(self.absence(&phrase, place));
                 }
             }
             if !self.pause().await {
