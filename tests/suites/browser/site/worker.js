@@ -1,0 +1,1 @@
+fetch("/plant.json").then((reply) => reply.json()).then(({ name }) => postMessage(name));
