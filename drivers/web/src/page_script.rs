@@ -12,8 +12,9 @@ macro_rules! modules {
 }
 
 /// Follows causes, in the page's own world. It must run before `ISOLATED`, which greets it.
-pub static MAIN: LazyLock<String> =
-    LazyLock::new(|| join(&modules!("main": "wire", "causes", "wrap", "timers", "requests", "jobs", "signals"), ""));
+pub static MAIN: LazyLock<String> = LazyLock::new(|| {
+    join(&modules!("main": "wire", "causes", "wrap", "timers", "requests", "jobs", "sheets", "signals"), "")
+});
 
 /// Reads the page, in a world whose globals the page can't touch.
 pub static ISOLATED: LazyLock<String> = LazyLock::new(|| {

@@ -8,7 +8,7 @@ import { entries } from "./outline.js";
 import { isScrolling } from "./scrolls.js";
 import { holdStill, letGo } from "./still.js";
 import { elementAt, idOf, lineage, shadowOf } from "./tree.js";
-import { adoptShadow, beginAction, forgetDocument, isAwaited, mark, read, start, watched } from "./watch.js";
+import { adoptShadow, beginAction, forgetDocument, isAnimating, mark, read, start, watched } from "./watch.js";
 import { hear, say } from "./wire.js";
 
 // A whole reading is for a verdict, which is not drawn this early in an action that is still under way.
@@ -50,7 +50,7 @@ function outlinedIds(nodes) {
   return ids.filter((id) => entries.has(id));
 }
 
-const isMoving = () => isFrameOwed() || isScrolling() || watched.motions.some(isAwaited);
+const isMoving = () => isFrameOwed() || isScrolling() || isAnimating();
 
 /** @param {import("./outline.js").Entry} entry Whether the parser may have given it a closed shadow root. */
 function mayHideRoot({ node }) {

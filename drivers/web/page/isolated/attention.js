@@ -13,14 +13,15 @@ let focused = null;
  * @param {Element | null} from
  * @param {Element | null} to
  * @param {Set<string>} keys
- * @param {boolean} caused
+ * @param {{ caused: boolean, levels: number }} how `levels` is how far out a rule that may pick anything is followed.
  */
-function markMove(from, to, keys, caused) {
+function markMove(from, to, keys, { caused, levels }) {
   if (!keys.size) return;
   for (const [end, other] of [[from, to], [to, from]]) {
+    let unkeyed = keys.has("*") ? levels : 0;
     for (const element of lineage(end)) {
       if (holds(element, other)) break;
-      if (hasKey(element, keys)) markAround(element, caused);
+      if (unkeyed-- > 0 || hasKey(element, keys)) markAround(element, caused);
     }
   }
 }
@@ -29,7 +30,13 @@ function markMove(from, to, keys, caused) {
 export function noteHover(event) {
   const left = hovered;
   hovered = event instanceof MouseEvent ? elementAt({ x: event.clientX, y: event.clientY }) : null;
-  markMove(left, hovered, mentions.hoverable, false);
+  markMove(left, hovered, mentions.hoverable, { caused: false, levels: Infinity });
+}
+
+/** @param {Element} element Whether it lies in, or around, the control that the pointer is on. */
+export function isUnderPointer(element) {
+  const control = lineage(hovered).find((at) => at.matches("a, button, [role=button]")) ?? hovered;
+  return holds(element, hovered) || (control !== null && holds(control, element));
 }
 
 export function noteFocus() {
@@ -38,5 +45,5 @@ export function noteFocus() {
   if (focused === document.body) focused = null;
   if (focused === left) return;
   for (const element of [left, focused]) if (element) markItself(element, true);
-  markMove(left, focused, mentions.focusable, true);
+  markMove(left, focused, mentions.focusable, { caused: true, levels: 2 });
 }

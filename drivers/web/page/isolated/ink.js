@@ -4,13 +4,14 @@ import { FAINTEST, SLIVER, hasArea, overlap } from "./sight.js";
 /** @typedef {import("./sight.js").Edges} Edges */
 /** @typedef {import("./sight.js").View} View */
 
+const FAR_LEFT = -2000;
 const LONGEST_TEXT_CUT_BY_WORD = 5000;
 // In scripts written without spaces, each character is a word.
 const WORDS = /[\u2e80-\ud7af]|[^\s\u2e80-\ud7af]+/g;
 const ruler = new Range();
 
 /** @param {string} colour A computed one. */
-function alphaOf(colour) {
+export function alphaOf(colour) {
   if (colour.startsWith("rgb(")) return 1;
   return colour === "none" ? 0 : Number(/(?:^rgba\(.*,|\/) ([\d.]+)\)$/.exec(colour)?.[1] ?? 1);
 }
@@ -32,6 +33,17 @@ export function hasInk(view, style) {
     if (at.style.backgroundClip === "text") return true;
   }
   return parseFloat(style.webkitTextStrokeWidth) > 0;
+}
+
+/**
+ * Generated text has no box to measure, so the usual ways of hiding it are looked for instead.
+ * @param {View} view
+ * @param {CSSStyleDeclaration} style Of the pseudo-element.
+ */
+export function showsGenerated(view, style) {
+  const isShrunk = style.fontSize === "0px" || style.scale === "0" || style.transform.startsWith("matrix(0, 0, 0, 0,");
+  const isAway = style.display === "none" || (style.position !== "static" && parseFloat(style.left) < FAR_LEFT);
+  return !isShrunk && !isAway && Number(style.opacity) > FAINTEST && hasInk(view, style);
 }
 
 /**

@@ -1,5 +1,5 @@
 // The events that change a page without a mutation, or that are effects of their own.
-import { noteFocus, noteHover } from "./attention.js";
+import { isUnderPointer, noteFocus, noteHover } from "./attention.js";
 import { isField } from "./describe.js";
 import { awaitFrame } from "./drawing.js";
 import { GUARDED_EVENTS, guard } from "./guard.js";
@@ -38,6 +38,7 @@ const LISTENERS = [
   [["change", "toggle"], ({ target }) => target instanceof Element && markAround(target, isCaused())],
   [["resize", "hashchange"], () => mark(document, true)],
   [["copy", "cut"], () => isCaused() && sendEffect("clipboard")],
+  [["selectionchange"], () => getSelection()?.type === "Range" && sendEffect("a selection")],
   [["focusin"], () => {
     const element = focusedElement();
     const takesText = element?.matches(":read-write, select, input[readonly]");
@@ -55,6 +56,14 @@ const LISTENERS = [
 function noteLoad({ target }) {
   if (target instanceof HTMLLinkElement) mark(document, true);
   else if (target instanceof Element) mark(target, false);
+}
+
+/** @param {Element} element Moving words or a picture is an effect, where a ripple or a press is none. */
+function noteScriptedAnimation(element) {
+  const caused = isCaused();
+  mark(element, caused);
+  const hasContent = /\S/.test(element.textContent ?? "") || element.matches("img, :has(img)");
+  if (caused && hasContent && element.checkVisibility() && !isUnderPointer(element)) sendEffect("an animation");
 }
 
 /** @param {ShadowRoot} root Some of its events never reach the window. */
@@ -82,6 +91,7 @@ export function listenFromTheStart() {
   hear("restyled", noteRestyled);
   hearNode("shadow", (root) => adoptShadow(root, isCaused()));
   hearNode("changed", (element) => mark(element, isCaused()));
+  hearNode("animated", noteScriptedAnimation);
   hearNode("scrolling", (scroller) => expectScroll([scroller]));
   hearNode("revealing", expectReveal);
   watched.onNewRoot = listenInside;

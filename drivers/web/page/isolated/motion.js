@@ -1,4 +1,5 @@
 // Animations: which are running, what they change, and whether the last action started them.
+import { alphaOf } from "./ink.js";
 
 /** @typedef {{ target: Element, moves: boolean, reveals: boolean, endless: boolean, action: number }} Motion */
 /**
@@ -29,9 +30,11 @@ export const animatedBy = new WeakMap();
 function classify(animation, { actionBehind, isRepeated }) {
   const { effect } = animation;
   if (!(effect instanceof KeyframeEffect) || !effect.target) return null;
-  const properties = effect.getKeyframes().flatMap(Object.keys);
+  const keyframes = effect.getKeyframes();
+  const properties = keyframes.flatMap(Object.keys);
+  const fadesInk = keyframes.some(({ color }) => typeof color === "string" && alphaOf(color) === 0);
   const moves = !effect.pseudoElement && properties.some((name) => GEOMETRY.test(name));
-  const reveals = moves || properties.some((name) => APPEARANCE.test(name));
+  const reveals = moves || fadesInk || properties.some((name) => APPEARANCE.test(name));
   const { endTime } = effect.getComputedTiming();
   const endless = typeof endTime !== "number" || endTime > LONGEST_AWAITED_MS || isRepeated(effect.target);
   const action = actionBehind(effect.target);

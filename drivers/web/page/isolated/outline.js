@@ -1,6 +1,6 @@
 // Walks the parts of the page that may have changed, and sends the driver what differs.
 import { State, addIcon, addLabel, describe, fieldState, fileStem, forgetCaptions, isField } from "./describe.js";
-import { hasInk, hasPaint, standApart, textInSight } from "./ink.js";
+import { hasInk, hasPaint, showsGenerated, standApart, textInSight } from "./ink.js";
 import { noteAmbientChange } from "./loops.js";
 import { pageView, viewOf } from "./sight.js";
 import { hash, lookOf, mayGenerateText, readSheets } from "./styles.js";
@@ -55,7 +55,7 @@ export const fieldStates = new Map();
 function generatedText(element, pseudo, view, about) {
   const style = getComputedStyle(element, pseudo);
   const quoted = /^"(.+?)"(?: \/ .*)?$/s.exec(style.content)?.[1].replace(/\\a |" "/g, " ").replace(/\\(.)/g, "$1");
-  if (!quoted || style.display === "none" || Number(style.opacity) === 0 || !hasInk(view, style)) return "";
+  if (!quoted || !showsGenerated(view, style)) return "";
   if (/\p{Co}/u.test(quoted)) return "";
   if (!/[\p{L}\p{N}\p{Sc}]/u.test(quoted)) addIcon(about, quoted);
   return style.display === "inline" ? quoted : ` ${quoted} `;
@@ -128,13 +128,13 @@ function record(about, node, place, walk) {
     return;
   }
   const children = (about.children ?? []).filter((child) => typeof child === "number");
-  if (known?.children.length) {
-    const kept = new Set(children);
-    for (const child of known.children) if (!kept.has(child)) walk.dropped.push([about.id, child]);
-  }
+  const kept = new Set(known ? children : []);
+  const dropped = known?.children.filter((child) => !kept.has(child)) ?? [];
+  for (const child of dropped) walk.dropped.push([about.id, child]);
   entries.set(about.id, { node, parent: place.parent, json, children, block: Boolean(about.state & State.BLOCK) });
   walk.changed.push(json);
-  if (place.caused) return;
+  // A child that has been hidden leaves its trace only here, in its parent.
+  if (place.caused || dropped.some((child) => walk.marks.get(entries.get(child)?.node ?? node))) return;
   walk.ambient.push(about.id);
   if (known && node instanceof Element) noteAmbientChange(node, known.json, json);
 }

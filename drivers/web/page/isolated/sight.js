@@ -195,6 +195,6 @@ export function viewOf(element, style, display, outer) {
   const keepsOverflow = outer.outer && (element !== document.body || page.bodyClips);
   if (keepsOverflow && style.overflow !== "visible" && display !== "inline") {
     clip = clipInside(element, style, box, clip);
-  }
+  } else if (display !== "inline" && /paint|strict|content/.test(style.contain)) clip = overlap(clip, box);
   return { outer, style, clip, opacity, box, seen, pinned: position === "fixed" };
 }

@@ -3,7 +3,8 @@
 /**
  * @typedef {object} Mentions
  * @property {Set<string>} styled Each `.class` and `[attribute` that a rule depends on.
- * @property {Set<string>} generating The class, id, attribute or tag by which a rule picks those given generated text.
+ * @property {Set<string>} generating The class, id, attribute or tag by which a rule picks those given generated text,
+ *   or `*` for a rule that may pick any.
  * @property {Set<string>} hoverable As `generating`, for those whose hovering may show or hide something.
  * @property {Set<string>} focusable As `hoverable`, for the focus.
  * @property {boolean} siblingsReveal Whether an element's siblings may show or hide it.
@@ -25,7 +26,7 @@ const MOMENTARY = /^[^(]*(?<!\\):(?:hover|focus|active)/;
 // What a ripple's script leaves in its button's inline style.
 const PRESS_STYLE = /(?:^|\s)(?:--[\w-]*(?:ripple|mouse|\b[xy]\b)[\w-]*|outline[\w-]*|position|overflow):[^;]*;?/g;
 // Framework classes for hover, focus and ripples stand in for pseudo-classes, and are no more an effect than those.
-const PASSING = /hover|focus|ripple|waves-|touched|dirty|pristine|what-?(?:input|intent)|using-?(?:mouse|key)/i;
+const PASSING = /hover|focus(?!-?mode)|ripple|waves-|touched|dirty|pristine|whatin(?:put|tent)|using-?(?:mouse|key)/i;
 const ALWAYS_SHOWN = new Set([
   "style", "src", "srcset", "href", "d", "fill", "stroke", "transform", "points", "value", "width", "height", "x", "y",
   "cx", "cy", "r", "open", "type", "dir", "poster",
@@ -125,7 +126,7 @@ export function forgetSheets() {
  */
 export function hasKey(element, keys, classes = [...element.classList]) {
   if (!keys.size) return false;
-  if (keys.has("*") || keys.has(element.localName) || keys.has(`#${element.id}`)) return true;
+  if (keys.has(element.localName) || keys.has(`#${element.id}`)) return true;
   if (classes.some((name) => keys.has(`.${name}`))) return true;
   return element.getAttributeNames().some((name) => keys.has(`[${name}`));
 }
@@ -134,8 +135,10 @@ export function hasKey(element, keys, classes = [...element.classList]) {
  * @param {Element} element
  * @param {string[]} classes
  */
-export const mayGenerateText = (element, classes) =>
-  (mentions.unreadable && !element.firstElementChild) || hasKey(element, mentions.generating, classes);
+export function mayGenerateText(element, classes) {
+  const { unreadable, generating } = mentions;
+  return (unreadable && !element.firstElementChild) || generating.has("*") || hasKey(element, generating, classes);
+}
 
 /**
  * @param {string} text

@@ -13,6 +13,9 @@ const STREAM_DELAY_MS = 20;
 const MOTION_SAMPLE_MS = 60;
 // Reading a page may take a third of its time at most.
 const REST_PER_READING = 2;
+// A script that goes on moving something for longer than this is taken to do so for ever.
+const LONGEST_SCRIPTED_MOTION_MS = 1500;
+const BETWEEN_SCRIPTED_FRAMES_MS = 100;
 const LARGEST_PAGE_READ_WHOLE = 3000;
 // Not every change gives a sign, so a whole reading is trusted only for this long.
 const WHOLE_READING_KEEPS_MS = 400;
@@ -42,14 +45,13 @@ let deep = new Set();
 let wholeUntil = 0;
 let scheduled = 0;
 let restUntil = 0;
+let scriptAnimatedAt = -Infinity;
 /** @type {Set<Node>} What the last action's loops have changed since the last reading. */
 const repeated = new Set();
 const observer = new MutationObserver((records) => {
   const caused = isCaused();
   noteMutations(records, caused);
-  const written = caused ? isRepeat() && repeated : isRenderLoop() && loopWritten;
-  if (!written) return;
-  for (const { target } of records) written.add((target instanceof Text && drawnParent(target)) || target);
+  noteLoop(records, caused);
 });
 
 /**
@@ -109,6 +111,19 @@ function noteMutations(records, caused) {
   }
 }
 
+/**
+ * Keeps what a loop has written, if that is what has just run.
+ * @param {MutationRecord[]} records
+ * @param {boolean} caused
+ */
+function noteLoop(records, caused) {
+  const rendering = isRenderLoop();
+  if (caused && rendering && records.some((it) => it.attributeName === "style")) scriptAnimatedAt = performance.now();
+  const written = caused ? isRepeat() && repeated : rendering && loopWritten;
+  if (!written) return;
+  for (const { target } of records) written.add((target instanceof Text && drawnParent(target)) || target);
+}
+
 /** @param {number} delay */
 function readSoon(delay) {
   if (scheduled || !watched.started) return;
@@ -145,7 +160,14 @@ const actionBehind = (target) => (nearestMark(target) === false ? -1 : watched.a
 const isRepeated = (target) => repeated.size > 0 && lineage(target).some((element) => repeated.has(element));
 
 /** @param {import("./motion.js").Motion} motion */
-export const isAwaited = (motion) => !motion.endless && motion.action === watched.action;
+const isAwaited = (motion) => !motion.endless && motion.action === watched.action;
+
+/** Whether the last action has set something moving, by a style sheet or by a script's own loop. */
+export function isAnimating() {
+  const time = performance.now();
+  const isEarly = watched.action > 0 && time - watched.actedAt < LONGEST_SCRIPTED_MOTION_MS;
+  return watched.motions.some(isAwaited) || (isEarly && time - scriptAnimatedAt < BETWEEN_SCRIPTED_FRAMES_MS);
+}
 
 /** Marks what is moving, and what was at the last reading. */
 function markMotions() {
@@ -164,7 +186,7 @@ export function read({ whole = false, discovered = false } = {}) {
   noteMutations(observer.takeRecords(), true);
   for (const task of watched.beforeReading) task();
   for (const [field, state] of fieldStates) {
-    if (fieldState(field) !== state) markAround(field, true);
+    if (fieldState(field) !== state) markAround(field, marks.get(field) ?? true);
   }
   for (const root of watched.roots) if (!root.isConnected) watched.roots.delete(root);
   markMotions();

@@ -4,7 +4,7 @@ import { hear, tell } from "./wire.js";
 /**
  * @typedef {object} Cause
  * @property {number} action The action that it stems from, counted in this document.
- * @property {string[]} trail The kinds of work that led to it.
+ * @property {{ kind: string, variant: unknown }[]} trail The work that led to it.
  * @property {number} repeated What the repeats on that trail have cost, in milliseconds.
  * @property {boolean} endless It is part of a loop or a stream, so nothing waits for it.
  * @property {boolean} [rendering] It is part of a loop that runs about every frame.
@@ -12,7 +12,7 @@ import { hear, tell } from "./wire.js";
 /** @typedef {{ cause: Cause, request?: [string, string], expires?: number }} Work */
 
 // Frameworks send different jobs through one callback, so a few repeats are still taken for progress.
-const REPEAT_BUDGET_MS = 600;
+export const REPEAT_BUDGET_MS = 600;
 const TRAIL_LENGTH = 16;
 // Work that starts again and again from code of unknown cause, for this long, is a loop too.
 const UNTRACED_LOOP_MS = 1000;
@@ -21,7 +21,7 @@ const INPUTS = ["pointerdown", "pointerup", "touchstart", "touchend", "click", "
 /** @type {Cause} */
 const AMBIENT = { action: -1, trail: [], repeated: 0, endless: true };
 
-const now = performance.now.bind(performance);
+export const now = performance.now.bind(performance);
 const resetChannel = new MessageChannel();
 const requestReset = resetChannel.port2.postMessage.bind(resetChannel.port2);
 
@@ -64,24 +64,28 @@ export function resume(cause) {
  * A loop through a message, an observer or an animation's event loses its trail on each round.
  * @param {string} kind
  */
-function isUntracedLoop(kind) {
+export function isUntracedLoop(kind) {
+  if (running) return false;
   const time = now();
   const seen = untraced.get(kind) ?? { first: time, last: time, rounds: 1 };
   if (time - seen.last > 10) seen.rounds += 1;
   untraced.set(kind, { ...seen, last: time });
-  return seen.rounds > 2 && time - seen.first > UNTRACED_LOOP_MS;
+  return seen.rounds > 3 && time - seen.first > UNTRACED_LOOP_MS;
 }
 
 /**
  * @param {string} kind Equal for work that repeats.
  * @param {number} cost How long one round of it takes, roughly.
+ * @param {unknown} [variant] Work that differs in this is taken for a repeat only from its third round.
  * @returns {Cause} The cause of work that the running code starts.
  */
-export function follow(kind, cost) {
+export function follow(kind, cost, variant) {
   const parent = currentCause();
   if (parent.endless) return parent;
-  if (!running && isUntracedLoop(kind)) return unawaitedCause();
-  if (!parent.trail.includes(kind)) return { ...parent, trail: [...parent.trail.slice(-TRAIL_LENGTH), kind] };
+  const earlier = parent.trail.filter((step) => step.kind === kind);
+  if (earlier.length < 2 && earlier.every((step) => step.variant !== variant)) {
+    return { ...parent, trail: [...parent.trail.slice(-TRAIL_LENGTH), { kind, variant }] };
+  }
   const repeated = parent.repeated + cost;
   return { ...parent, repeated, endless: repeated > REPEAT_BUDGET_MS };
 }
@@ -96,6 +100,9 @@ export function startWork(cause, { request, patience } = {}) {
   if (cause.action === lastAction && !cause.endless) underWay.add(work);
   return work;
 }
+
+/** @param {Work} work */
+export const hasExpired = ({ expires }) => expires !== undefined && expires < now();
 
 /** @param {Work} work */
 export function endWork(work) {
@@ -142,7 +149,7 @@ function tellPending() {
   /** @type {([string, string] | null)[]} */
   const pending = [];
   underWay.forEach((work) => {
-    if (work.expires && work.expires < now()) underWay.delete(work);
+    if (hasExpired(work)) underWay.delete(work);
     else pending.push(work.request ?? null);
   });
   awaited = pending.length > 0;

@@ -1,4 +1,4 @@
-// Carries causes through the browser's other jobs: storage, files, scheduled tasks and animations.
+// Carries causes through the browser's other jobs: storage, files, ciphers, scheduled tasks and animations.
 import { currentCause, finishWork, follow, resume, startWork, workUntil } from "./causes.js";
 import { tellNode } from "./wire.js";
 import { wrap } from "./wrap.js";
@@ -51,6 +51,9 @@ for (const read of ["readAsText", "readAsDataURL", "readAsArrayBuffer"]) {
   followEvents(FileReader.prototype, read, ["loadend"]);
 }
 for (const read of ["text", "arrayBuffer", "bytes"]) followPromise(Blob.prototype, read);
+for (const job of ["digest", "encrypt", "decrypt", "sign", "verify", "importKey", "deriveBits", "deriveKey"]) {
+  followPromise(window.SubtleCrypto?.prototype, job);
+}
 
 const schedulers = /** @type {any} */ (window).Scheduler?.prototype;
 followPromise(schedulers, "yield");
@@ -64,6 +67,6 @@ wrap(Element.prototype, "animate", (call, _, element) => {
   const goOn = () => resume(cause);
   animation.finished.then(() => (goOn(), tellNode("changed", element)), goOn);
   animation.addEventListener("finish", goOn);
-  tellNode("changed", element);
+  tellNode("animated", element);
   return animation;
 });

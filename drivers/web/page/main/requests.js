@@ -1,5 +1,8 @@
 // Carries causes through requests and streams.
-import { currentCause, endWork, follow, resume, startWork, tellEffect, unawaitedCause, workUntil } from "./causes.js";
+import {
+  REPEAT_BUDGET_MS, currentCause, endWork, finishWork, follow, now, resume, startWork, tellEffect, unawaitedCause,
+  workUntil,
+} from "./causes.js";
 import { wrap, wrapConstructor, wrapSetter } from "./wrap.js";
 
 /** @typedef {import("./causes.js").Cause} Cause */
@@ -9,6 +12,8 @@ import { wrap, wrapConstructor, wrapSetter } from "./wrap.js";
 // series, as with GraphQL, so many more of those are waited for.
 const SAME_REQUEST_COST_MS = 300;
 const VARIED_REQUEST_COST_MS = 50;
+const PIECE_PATIENCE_MS = 300;
+const PICTURE_PATIENCE_MS = 1000;
 const MOST_ENDPOINTS_REMEMBERED = 200;
 const LONGEST_COMPARED = 2000;
 
@@ -46,7 +51,16 @@ for (const read of ["json", "text", "blob", "arrayBuffer", "bytes", "formData"])
     workUntil(call(), startWork(currentCause(), { request: ["", response.url] })),
   );
 }
-wrap(ReadableStreamDefaultReader.prototype, "read", (call) => workUntil(call(), { cause: unawaitedCause() }));
+
+// Frameworks read ordinary replies piece by piece too, so a reply is taken for a stream only once it has lasted.
+/** @type {WeakMap<object, number>} */
+const firstReads = new WeakMap();
+wrap(ReadableStreamDefaultReader.prototype, "read", (call, _, reader) => {
+  const reading = call();
+  if (!firstReads.has(reader)) firstReads.set(reader, now());
+  const isStream = now() - (firstReads.get(reader) ?? 0) > REPEAT_BUDGET_MS;
+  return workUntil(reading, startWork(isStream ? unawaitedCause() : currentCause(), { patience: PIECE_PATIENCE_MS }));
+});
 
 /** @type {WeakMap<XMLHttpRequest, { opened: unknown[], work?: Work }>} */
 const exchanges = new WeakMap();
@@ -88,12 +102,19 @@ wrap(WebSocket.prototype, "send", (call, _, socket) => {
   return call();
 });
 
-// A slide show often turns when its next picture has come.
-/** @type {WeakMap<EventTarget, Cause>} */
-const pictureCauses = new WeakMap();
+// A slide show often turns when its next picture has come. Only a picture that a handler waits for is awaited.
+/** @type {WeakMap<object, Work>} */
+const pictureLoads = new WeakMap();
+
 /** @param {Event} event */
-const resumePicture = ({ currentTarget }) => resume((currentTarget && pictureCauses.get(currentTarget)) ?? null);
+function finishPicture({ currentTarget }) {
+  const work = currentTarget && pictureLoads.get(currentTarget);
+  if (work) finishWork(work);
+}
+
 wrapSetter(HTMLImageElement.prototype, "src", (/** @type {HTMLImageElement} */ picture) => {
-  pictureCauses.set(picture, currentCause());
-  for (const type of ["load", "error"]) picture.addEventListener(type, resumePicture, { capture: true, once: true });
+  const isPreload = !picture.isConnected && (picture.onload || picture.onerror);
+  const cause = isPreload ? follow("picture", VARIED_REQUEST_COST_MS) : currentCause();
+  pictureLoads.set(picture, isPreload ? startWork(cause, { patience: PICTURE_PATIENCE_MS }) : { cause });
+  for (const type of ["load", "error"]) picture.addEventListener(type, finishPicture, { capture: true, once: true });
 });

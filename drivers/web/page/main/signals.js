@@ -9,13 +9,9 @@ wrap(Element.prototype, "attachShadow", (call) => {
   return root;
 });
 
-for (const edit of ["insertRule", "deleteRule", "replace", "replaceSync"]) {
-  wrap(CSSStyleSheet.prototype, edit, (call) => (tell("restyled"), call()));
+for (const kind of [HTMLInputElement, HTMLTextAreaElement]) {
+  wrapSetter(kind.prototype, "value", (field) => tellNode("changed", field));
 }
-const swapSheets = () => (tell("restyled"), tellEffect("a style sheet"));
-wrapSetter(StyleSheet.prototype, "disabled", swapSheets);
-wrapSetter(Document.prototype, "adoptedStyleSheets", swapSheets);
-wrapSetter(ShadowRoot.prototype, "adoptedStyleSheets", (root) => tellNode("changed", root.host));
 
 // A scroll event comes a frame later, when its cause is no longer known.
 for (const move of ["scroll", "scrollTo", "scrollBy"]) {

@@ -1,5 +1,8 @@
 // Carries causes through timers, frames and messages.
-import { currentCause, endWork, finishWork, follow, resume, startWork } from "./causes.js";
+import {
+  REPEAT_BUDGET_MS, currentCause, endWork, finishWork, follow, hasExpired, isUntracedLoop, resume, startWork,
+  unawaitedCause,
+} from "./causes.js";
 import { wrap, wrapConstructor } from "./wrap.js";
 
 /** @typedef {import("./causes.js").Work} Work */
@@ -19,7 +22,7 @@ function kindOfTimer(callback, delay) {
   const source = sourceOf.call(callback).slice(0, 120);
   // Every `await sleep(…)` has the same callback, so only the line that sleeps tells a series from a loop.
   const isSleep = delay >= SHORTEST_SLEEP_MS && !callback.name && source.includes("[native code]");
-  return `${delay} ${(isSleep && /new Promise(.*\n?){3}/.exec(String(new Error().stack))?.[0]) || source}`;
+  return (isSleep && /new Promise(.*\n?){3}/.exec(String(new Error().stack))?.[0]) || source;
 }
 
 /**
@@ -33,15 +36,22 @@ function followTimer(schedule, cancel, waiting, period) {
     const callback = args[0];
     if (typeof callback !== "function") return call();
     const delay = period ?? (Number(args[1]) || 0);
-    let cause = follow(kindOfTimer(callback, delay), Math.max(delay, 4));
+    const kind = kindOfTimer(callback, delay);
+    // A clock that corrects its drift, or a poll with jitter, never waits the same time twice.
+    let cause = isUntracedLoop(kind) ? unawaitedCause() : follow(kind, Math.max(delay, 4), delay);
     const repeats = schedule === "setInterval" || (schedule === "requestAnimationFrame" && cause.repeated > 0);
     const rendering = repeats && delay <= SLOWEST_RENDER_LOOP_MS;
     if (rendering !== Boolean(cause.rendering)) cause = { ...cause, rendering };
-    const work = delay > LONGEST_AWAITED_TIMER_MS ? null : startWork(cause, { patience: period && UNSEEN_END_MS });
+    // A quick interval is most often an animation, which is cleared when it is over.
+    const isQuickInterval = rendering && schedule === "setInterval";
+    const patience = isQuickInterval ? REPEAT_BUDGET_MS : period && UNSEEN_END_MS;
+    const work = delay > LONGEST_AWAITED_TIMER_MS ? null : startWork(cause, { patience });
     args[0] = /** @this {unknown} */ function (/** @type {unknown[]} */ ...values) {
       resume(cause);
-      if (schedule === "setInterval") cause = { ...cause, endless: true };
-      if (work && waiting.delete(id)) endWork(work);
+      if (!isQuickInterval || !work || hasExpired(work)) {
+        if (schedule === "setInterval") cause = { ...cause, endless: true };
+        if (work && waiting.delete(id)) endWork(work);
+      }
       return callback.apply(this, values);
     };
     const id = call();

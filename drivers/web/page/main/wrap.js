@@ -28,6 +28,23 @@ export function wrapSetter(owner, name, before) {
 }
 
 /**
+ * @param {object} owner
+ * @param {string} name
+ * @param {(value: any) => void} after Runs each time that the property has been read.
+ */
+export function wrapGetter(owner, name, after) {
+  const { get } = Object.getOwnPropertyDescriptor(owner, name) ?? {};
+  if (!get) return;
+  /** @type {(real: () => unknown, self: unknown) => unknown} */
+  const read = (real, self) => {
+    const value = apply(real, self, []);
+    after(value);
+    return value;
+  };
+  Object.defineProperty(owner, name, { get: new Proxy(get, { apply: read }) });
+}
+
+/**
  * Sees each instance before the page does, so that listeners added here run first.
  * @param {string} name
  * @param {(instance: any) => void} adopt

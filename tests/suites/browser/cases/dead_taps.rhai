@@ -2,7 +2,7 @@
 // says: nothing followed the tap
 test("feedback and tracking are no effect", #{ data: [
     #{ on: "Nothing" }, #{ on: "Ripple" }, #{ on: "Press" }, #{ on: "Note the pointer" }, #{ on: "Beacon" },
-    #{ on: "Track" }, #{ on: "Redraw" }, #{ on: "Tip" }, #{ on: "Nowhere" },
+    #{ on: "Track" }, #{ on: "Redraw" }, #{ on: "Tip" }, #{ on: "Nowhere" }, #{ on: "Wave" },
 ] }, |row| {
     open("/taps.html");
     tap(row.on);
@@ -18,7 +18,7 @@ test("a handler that throws is no effect", || {
 // ends: failed dead_tap
 test("what the page was doing anyway is no effect", #{ data: [
     #{ by: "clock" }, #{ by: "poller" }, #{ by: "scroller" }, #{ by: "animation" }, #{ by: "pictures" },
-    #{ by: "advert" }, #{ by: "refresh" }, #{ by: "seconds" }, #{ by: "canvas" },
+    #{ by: "advert" }, #{ by: "refresh" }, #{ by: "seconds" }, #{ by: "field" }, #{ by: "canvas" },
 ] }, |row| {
     open(`/busy.html?${row.by}`);
     tap("Reserve");
@@ -28,9 +28,9 @@ test("what the page was doing anyway is no effect", #{ data: [
 test("any other change is an effect", || {
     open("/taps.html");
     for label in [
-        "Like", "Darken", "Send", "Copy", "Choose a photo", "Go to search", "Next slide", "Next slide", "Bookmark",
-        "Draw", "Save the list", "Show hours", "Refresh hours", "Call us", "Restyle", "Listen", "Load a script",
-        "Think",
+        "Show hours", "Like", "Darken", "Send", "Copy", "Choose a photo", "Go to search", "Next slide", "Next slide",
+        "Bookmark", "Draw", "Save the list", "Call us", "Restyle", "Listen", "Load a script", "Dismiss", "Ask",
+        "Never mind", "Insert a rule", "Edit a rule", "Shake", "Select", "Refresh hours", "Think",
     ] {
         tap(label);
     }

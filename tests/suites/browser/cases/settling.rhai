@@ -34,6 +34,7 @@ test("words that come after the action has settled are waited for", || {
 // ends: failed assertion
 test("words that the action is about to remove don't count", #{ data: [
     #{ by: "Drop after a request" }, #{ by: "Drop after a timer" }, #{ by: "Fade away" }, #{ by: "Leave slowly" },
+    #{ by: "Pale away" }, #{ by: "Fade by script" },
 ] }, |row| {
     open("/settling.html");
     tap(row.by);
@@ -51,7 +52,7 @@ test("assert_not waits for words to go", || {
 // says: "Went wrong" appeared after the last action
 test("assert_not waits for all that the action began", #{ data: [
     #{ by: "fetch" }, #{ by: "xhr" }, #{ by: "series" }, #{ by: "sleeps" }, #{ by: "module" }, #{ by: "animation" },
-    #{ by: "transition" }, #{ by: "storage" },
+    #{ by: "transition" }, #{ by: "storage" }, #{ by: "pieces" }, #{ by: "picture" },
 ] }, |row| {
     open("/settling.html");
     tap(row.by);
@@ -84,7 +85,7 @@ test("the absence of words from an error page proves nothing", || {
 // ends: passed
 test("work that repeats, or that is ignored, lets an action settle", || {
     open("/settling.html");
-    for label in ["Poll", "Count", "Echo", "Scroll news", "Hang unheeded"] {
+    for label in ["Poll", "Count", "Jitter", "Echo", "Scroll news", "Hang unheeded"] {
         tap(label);
         assert("Draft kept");
     }

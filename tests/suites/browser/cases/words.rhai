@@ -5,7 +5,7 @@ test("hidden, transparent and clipped words are not seen", || {
     for words in [
         "Undisplayed", "Invisible", "Faded", "Filtered", "Colourless", "Sizeless", "Shrunk", "Offside",
         "Below the fold", "For readers", "Inset", "Flattened", "Collapsed", "Second slide", "Lost end", "Above the top",
-        "Card back", "Folded away", "Unpainted",
+        "Card back", "Folded away", "Unpainted", "Hinted", "Contained",
     ] {
         assert_not(words);
     }
