@@ -10,7 +10,6 @@ use crate::purpose::{Purpose, Suit};
 use crate::roles::{Likeness, Noun};
 use crate::scene::{Need, Scene};
 use crate::search::Search;
-use crate::text::fold;
 
 /// An element, and how well it answers to a label.
 pub(crate) type Match<'a> = (&'a Element, Fit);
@@ -100,15 +99,13 @@ impl<'a> Scene<'a> {
         } else if search.purpose == Purpose::Read && is_in_row {
             implied.extend(captions.iter().flat_map(|heading| self.cells_under(heading)));
         } else if search.purpose == Purpose::Anchor {
-            implied.extend(self.elements.iter().filter(|field| self.holds_value(field, wanted)));
+            implied.extend(self.elements.iter().filter(|it| self.holds_value(it, wanted)));
+            if matches.is_empty() {
+                implied.extend(self.elements.iter().filter(|it| self.spells_out(it, wanted)));
+            }
         }
         matches.extend(implied.into_iter().map(|element| (element, Fit::Implied)));
         Ok(matches)
-    }
-
-    fn holds_value(&self, field: &Element, wanted: &Wanted) -> bool {
-        let value = field.value.as_deref().filter(|_| field.is_seen() && !field.is(State::PASSWORD));
-        value.is_some_and(|value| fold(value) == wanted.key)
     }
 
     /// Each match becomes the element of the pool that it is in, or is the label of.

@@ -25,14 +25,10 @@ fn fit_of_piece(piece: &str, line: &str) -> Option<Fit> {
     }
     // A title and its description each begin with a capital. An avatar's initials may come first.
     let starts_anew = |part: &str| !part.trim_start().starts_with(char::is_lowercase);
-    let comes_first =
-        !before.contains(char::is_alphabetic) || before.trim().chars().count() <= 2 && is_initials(before);
+    let is_initials = before.trim().chars().count() <= 2 && before.trim().chars().all(char::is_uppercase);
+    let comes_first = is_initials || !before.contains(char::is_alphabetic);
     let is_title = comes_first && starts_anew(piece) && piece.contains(char::is_uppercase);
     (is_title && starts_anew(after) && !changes_meaning(&fold(&rest))).then_some(Fit::Part)
-}
-
-fn is_initials(text: &str) -> bool {
-    text.trim().chars().all(char::is_uppercase)
 }
 
 impl<'a> Scene<'a> {

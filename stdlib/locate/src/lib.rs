@@ -3,6 +3,7 @@
 //! `phrase` gives the readings of a target. For each, `search` has `gather` collect what answers to it, `merge` join
 //! what is one thing, `relations` narrow by anchors, and `rank` keep the best.
 
+mod anchors;
 mod describe;
 mod fit;
 mod gather;
@@ -28,7 +29,7 @@ mod unlabelled;
 pub use describe::describe;
 pub use fit::pick_option;
 pub use order::screen_order;
-pub use purpose::Purpose;
+pub use purpose::{Purpose, is_radio_group};
 pub use roles::role_names;
 pub use scene::{Need, Scene};
 pub use search::Found;

@@ -1,6 +1,6 @@
 //! What a target is wanted for, which decides what may match and what comes first.
 
-use truetap_driver::{Element, Role, State};
+use truetap_driver::{Element, Role, Screen, State};
 
 use crate::rows::only;
 use crate::scene::Scene;
@@ -55,6 +55,14 @@ fn takes_value(element: &Element) -> bool {
         || element.kind == "output"
 }
 
+/// Whether it is a group of radio buttons, by its role or by holding no other field. It is filled by choosing one.
+pub fn is_radio_group(screen: &Screen, element: &Element) -> bool {
+    let fields = || screen.subtree(element.id).filter(|at| at.role.is_field());
+    let is_radio = |at: &Element| at.role == Role::Radio;
+    let is_one_choice = element.role.is_control() || element.captions.is_some();
+    fields().any(is_radio) && (element.role == Role::Group || (!is_one_choice && fields().all(is_radio)))
+}
+
 impl<'a> Scene<'a> {
     /// The control that an element is, or is part of. A field's label counts as one.
     pub(crate) fn control_around(&self, element: &Element) -> Option<&'a Element> {
@@ -74,14 +82,6 @@ impl<'a> Scene<'a> {
         self.screen.get(self.control_around(element)?.captions?)
     }
 
-    /// Whether it holds radio buttons and no other field, so that it is filled by choosing one of them.
-    pub fn is_radio_group(&self, element: &Element) -> bool {
-        let mut fields = self.screen.subtree(element.id).filter(|at| at.role.is_field()).peekable();
-        let is_radio = |at: &Element| at.role == Role::Radio;
-        let is_group = element.role == Role::Group && self.screen.subtree(element.id).any(is_radio);
-        is_group || (self.control_around(element).is_none() && fields.peek().is_some() && fields.all(is_radio))
-    }
-
     /// The element that a purpose would use in place of a match, and how well it suits; `None` if it can't serve.
     pub(crate) fn suit(&self, element: &'a Element, purpose: Purpose) -> Option<(&'a Element, Suit)> {
         let for_tap = || (element, self.suit_for_tap(element));
@@ -89,7 +89,7 @@ impl<'a> Scene<'a> {
         let is_named = !element.labels.is_empty();
         Some(match purpose {
             Purpose::Tap | Purpose::Hover => for_tap(),
-            Purpose::Fill | Purpose::Choose if self.is_radio_group(element) => (element, Suit::Best),
+            Purpose::Fill | Purpose::Choose if is_radio_group(self.screen, element) => (element, Suit::Best),
             Purpose::Fill => {
                 let field = self.field_for(element, takes_value)?;
                 // An open list shares its field's name, and a checkbox may share a text field's.
@@ -131,7 +131,8 @@ impl<'a> Scene<'a> {
     /// The field of some kind that a match is, labels, is part of, or alone holds.
     fn field_for(&self, element: &'a Element, is_it: impl Fn(&Element) -> bool) -> Option<&'a Element> {
         let direct = [Some(element), self.field_captioned_by(element), self.control_around(element)];
-        let inside = || only(self.screen.subtree(element.id).filter(|at| is_it(at) && self.is_present(at)));
+        let whole = self.control_around(element).unwrap_or(element);
+        let inside = || only(self.screen.subtree(whole.id).filter(|at| is_it(at) && self.is_present(at)));
         let field = direct.into_iter().flatten().find(|at| is_it(at)).or_else(inside)?;
         Some(self.stand_in_for(field).unwrap_or(field))
     }

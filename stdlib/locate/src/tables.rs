@@ -21,14 +21,26 @@ impl<'a> Scene<'a> {
         let column = || {
             let cell = self.around_with_role(heading.id, Role::Cell)?;
             let (head, table) = (self.screen.parent(cell.id)?, self.around_with_role(cell.id, Role::Table)?);
-            let mut rows = self.screen.subtree(table.id).filter(|at| at.role == Role::Row);
+            let mut rows = self.rows_from(table);
             let is_head = rows.next()?.id == head.id && !self.screen.subtree(head.id).any(|at| at.is(State::EDITABLE));
             let index = head.child_ids().position(|id| id == cell.id).filter(|_| is_head)?;
-            // A row with spanning cells has no sure columns.
-            let whole_rows = rows.filter(|row| row.child_ids().count() == head.child_ids().count());
-            Some(whole_rows.filter_map(|row| self.screen.children(row).nth(index)).collect())
+            // A row with spanning cells has no sure columns. A head may end in a spare cell, over the scroll bar.
+            let ends_blank = self.screen.children(head).next_back().is_some_and(|last| last.children.is_empty());
+            let columns = head.child_ids().count();
+            let is_whole =
+                |row: &&Element| (columns - usize::from(ends_blank)..=columns).contains(&row.child_ids().count());
+            Some(rows.filter(is_whole).filter_map(|row| self.screen.children(row).nth(index)).collect())
         };
         column().unwrap_or_default()
+    }
+
+    /// A table's rows. A head that stays put while the body scrolls is often a table of its own, wrapped beside it.
+    fn rows_from(&self, table: &'a Element) -> impl Iterator<Item = &'a Element> + use<'a> {
+        let screen = self.screen;
+        let rows_in = move |part: &'a Element| screen.subtree(part.id).filter(|at| at.role == Role::Row);
+        let is_only_head = rows_in(table).nth(1).is_none();
+        let body = screen.parent(table.id).filter(|_| is_only_head).and_then(|it| self.siblings_after(it).next());
+        rows_in(table).chain(body.into_iter().flat_map(rows_in))
     }
 
     /// The things level with the anchor's cell, if its row goes on in other elements: under a cell that spans rows,

@@ -3,7 +3,7 @@
 use truetap_driver::{Child, Element, ElementId, LabelSource, Rect, Role, State};
 
 use crate::fit::{Fit, Wanted};
-use crate::purpose::Purpose;
+use crate::purpose::{Purpose, is_radio_group};
 use crate::rows::{is_page, only};
 use crate::scene::{Need, Scene};
 use crate::text::fold;
@@ -97,7 +97,7 @@ impl<'a> Scene<'a> {
         }
         let inside = || self.screen.subtree(wrapper.id);
         if inside().filter(is_field).count() > 1 {
-            return self.is_radio_group(wrapper).then_some(wrapper);
+            return is_radio_group(self.screen, wrapper).then_some(wrapper);
         }
         let field = match inside().find(is_field) {
             Some(field) => Some(field).filter(|field| is_unlabelled(field))?,
@@ -113,28 +113,27 @@ impl<'a> Scene<'a> {
     fn pairs_in_reading_order(&self, wanted: &Wanted, captions: &[ElementId]) -> Vec<Pair<'a>> {
         let mut pieces = Vec::new();
         self.screen.root().into_iter().for_each(|root| self.gather_pieces(root, &mut pieces));
-        let pairs = pieces.iter().enumerate().filter_map(|(index, piece)| {
-            let &Piece::Field(field) = piece else { return None };
-            let is_near_words = |piece: &Piece| {
-                matches!(piece, Piece::Text(holder, _) if self.may_be_caption(holder, wanted, captions))
-            };
-            pieces[index.saturating_sub(1)..].iter().take(3).find(|piece| is_near_words(piece))?;
+        let pairs = (0..pieces.len()).filter_map(|index| {
+            let mut around = pieces[index.saturating_sub(1)..].iter().take(3);
+            let &Piece::Field(field) = &pieces[index] else { return None };
+            if !is_unlabelled(field) || !around.any(|piece| self.says(piece, wanted, captions)) {
+                return None;
+            }
             let words_follow = field.is(State::CHECKABLE) && self.words_follow(&pieces, index);
-            let beside = if words_follow { index + 1 } else { index.checked_sub(1)? };
-            let &Piece::Text(holder, run) = pieces.get(beside).filter(|_| is_unlabelled(field))? else { return None };
-            let is_the_words = wanted.fit(&fold(run), true).is_some_and(Fit::is_whole)
-                || captions.iter().any(|caption| self.screen.is_inside(holder.id, *caption));
-            let is_free =
-                || self.is_loose_text(holder) || self.control_around(holder).is_some_and(|it| it.role == Role::Link);
-            (is_the_words && is_free()).then_some((holder.id, field))
+            let beside = pieces.get(if words_follow { index + 1 } else { index.checked_sub(1)? })?;
+            self.says(beside, wanted, captions).then_some((beside.element().id, field))
         });
         pairs.take(MOST_PAIRS).collect()
     }
 
-    /// A quick test, which spares judging every field of a long form.
-    fn may_be_caption(&self, holder: &Element, wanted: &Wanted, captions: &[ElementId]) -> bool {
-        self.folded_text(holder.id).is_none_or(|text| wanted.may_be_in(text))
-            || captions.iter().any(|caption| self.screen.is_inside(holder.id, *caption))
+    /// Whether a piece is the words, or part of a caption that is, and is free to name a field.
+    fn says(&self, piece: &Piece, wanted: &Wanted, captions: &[ElementId]) -> bool {
+        let &Piece::Text(holder, run) = piece else { return false };
+        let may_be_here = self.folded_text(holder.id).is_none_or(|text| wanted.may_be_in(text));
+        let is_the_words = (may_be_here && wanted.fit(&fold(run), true).is_some_and(Fit::is_whole))
+            || captions.iter().any(|caption| self.screen.is_inside(holder.id, *caption));
+        let is_in_link = || self.control_around(holder).is_some_and(|it| it.role == Role::Link);
+        is_the_words && (self.is_loose_text(holder) || is_in_link())
     }
 
     /// A checkbox's words come after it, unless those before it are closer, or its line ends with a checkbox.

@@ -100,9 +100,13 @@ impl Tester {
                 Obstacle::Loading
             } else {
                 let found = self.locate_in(scope, target, purpose).await?;
+                let is_new = |lead: &ElementId| followed != Some(*lead);
                 // A lead that moves with each look must not outlast the step.
-                let may_follow = followed.is_none() || Instant::now() < self.current.deadline;
-                if let Some(lead) = found.lead.filter(|lead| may_follow && followed != Some(*lead)) {
+                let has_time = followed.is_none() || Instant::now() < self.current.deadline;
+                if let Some(lead) = found.lead.filter(is_new)
+                    && has_time
+                    && !self.may_be_fading_in(lead, &pending)
+                {
                     followed = Some(lead);
                     self.follow(lead).await?;
                     continue;
@@ -147,12 +151,21 @@ impl Tester {
         self.last.at.elapsed() < TURN_PATIENCE && pending.iter().any(matters)
     }
 
+    /// A menu that the last action is opening would close if the pointer moved.
+    fn may_be_fading_in(&self, lead: ElementId, pending: &[Pending]) -> bool {
+        let is_unseen = self.screen.get(lead).is_some_and(|it| !it.is_seen());
+        let is_new = self.last.before.get(lead).is_none() && self.last.at.elapsed() < TURN_PATIENCE;
+        is_unseen && !pending.is_empty() && (is_new || self.has_just_hovered())
+    }
+
     /// Moves the pointer to where a missing target may show.
     async fn follow(&mut self, lead: ElementId) -> Outcome<()> {
-        let Some(seen) = self.screen.lineage(lead).find(|at| at.is_seen()).map(|at| at.id) else { return Ok(()) };
-        if seen != lead {
+        let mut around = self.screen.lineage(lead).take_while(|at| at.kind != "body");
+        let seen = around.find(|at| at.is_seen()).map(|at| at.id);
+        if seen != Some(lead) {
             self.driver.perform(&Gesture::Reveal(lead)).await?;
         }
+        let Some(seen) = seen else { return Ok(()) };
         let point = match self.driver.aim(seen).await? {
             Aim::Ready { point, .. } => point,
             // What covers a card's words may be the very layer that hovering shows.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 use truetap_driver::{Depth, Element, ElementId, LabelSource, Role, Screen, State};
-use truetap_locate::{Purpose, Scene};
+use truetap_locate::{Purpose, is_radio_group};
 use truetap_types::{Reading, Target};
 
 use crate::Tester;
@@ -12,17 +12,35 @@ use crate::failures::{Outcome, shorten};
 
 /// These readings wait for no target, but a page is given the moment that it needs to answer an action.
 const BLINK: Duration = Duration::from_millis(200);
+/// How Ant Design, Element Plus and React Select mark a chosen option.
+const CHOICE_CLASSES: [&str; 4] = ["selection-item", "selected-item", "singleValue", "single-value"];
+const WIDGET_DEPTH: usize = 5;
 
 pub(crate) fn value_of(screen: &Screen, element: ElementId) -> Value {
     match screen.get(element) {
         Some(element) if element.is(State::CHECKABLE) => element.is(State::CHECKED).into(),
-        Some(group) if !group.role.is_field() && Scene::new(screen).is_radio_group(group) => {
+        Some(group) if !group.role.is_field() && is_radio_group(screen, group) => {
             let chosen = screen.subtree(element).find(|it| it.role == Role::Radio && it.is(State::CHECKED));
             chosen.map(|radio| name_of_radio(screen, radio)).unwrap_or_default().into()
+        }
+        Some(list) if list.role == Role::ComboBox && list.value.as_deref() == Some("") => {
+            choices_shown_beside(screen, list).join(", ").into()
         }
         Some(field) => field.value.clone().unwrap_or_else(|| screen.text_in(element)).into(),
         None => Value::Null,
     }
+}
+
+/// A library's select keeps its input empty for searching, and shows what was chosen next to it.
+fn choices_shown_beside(screen: &Screen, input: &Element) -> Vec<String> {
+    let is_choice = |it: &&Element| {
+        let is_placeholder = it.classes.contains("is-transparent");
+        !is_placeholder
+            && CHOICE_CLASSES.iter().any(|ending| it.classes.split(' ').any(|class| class.ends_with(ending)))
+    };
+    let holds_no_other = |it: &&Element| screen.subtree(it.id).filter(|at| at.role.is_field()).count() == 1;
+    let widget = screen.lineage(input.id).take(WIDGET_DEPTH).take_while(holds_no_other).last().unwrap_or(input);
+    screen.subtree(widget.id).filter(is_choice).map(|it| screen.text_in(it.id)).filter(|it| !it.is_empty()).collect()
 }
 
 fn name_of_radio(screen: &Screen, radio: &Element) -> String {

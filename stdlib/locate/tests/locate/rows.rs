@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use truetap_driver::Role;
-use truetap_driver::fake::{Node, block};
+use truetap_driver::fake::{Node, block, inline};
 
 use crate::screens::{NOTHING, button, line, tag, tap};
 
@@ -52,6 +52,17 @@ fn words_in_two_rows_name_neither_even_if_only_one_has_the_button() {
 #[test]
 fn a_row_does_not_answer_to_the_start_of_its_name() {
     assert_eq!(tap(&[list(Markup::Table, &[true; 3])], "Delete in the row with Blue"), NOTHING);
+}
+
+#[test]
+fn a_name_may_run_over_two_cells_or_inline_parts() {
+    let cells = ["John", "Doe"].map(|name| block(Role::Cell).text(name));
+    let screen = [
+        block(Role::Row).children(cells).child(button("Call", "john")),
+        block(Role::ListItem).child(inline(Role::Generic).text("Bob")).text(" Stone").child(button("Call", "bob")),
+    ];
+    assert_eq!(tap(&screen, "Call in the row with John Doe"), ["john"]);
+    assert_eq!(tap(&screen, "Call in the row with Bob Stone"), ["bob"]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use truetap_driver::{Depth, Element, ElementId, Gesture, Pending, Role, Screen, State};
 use truetap_evidence::{Failure, Reason};
-use truetap_locate::{Purpose, Scene, describe, pick_option};
+use truetap_locate::{Purpose, describe, is_radio_group, pick_option};
 use truetap_types::{FindingKind, Query, Target};
 
 use super::touch::EFFECT_PATIENCE;
@@ -29,7 +29,7 @@ impl OpenList {
 
     /// Whether an element may be one of its options. The same words elsewhere on the page are not.
     fn offers(&self, screen: &Screen, element: &Element) -> bool {
-        let is_option = screen.lineage(element.id).any(|at| matches!(at.role, Role::Option | Role::MenuItem));
+        let is_option = screen.lineage(element.id).any(is_marked_option);
         let holds_own_options = screen.get(self.opener).is_some_and(|opener| opener.role == Role::ListBox);
         let may_lie_anywhere = self.before.is_none() && !holds_own_options;
         self.brought_out(element) || (is_option && (may_lie_anywhere || screen.is_inside(element.id, self.opener)))
@@ -46,6 +46,12 @@ impl OpenList {
         let has_words = |it: &&Element| it.has_own_text() || !it.labels.is_empty();
         screen.elements().filter(has_words).filter(|it| self.offers(screen, it)).last().map(|it| it.id)
     }
+}
+
+/// Some libraries give the role only to hidden copies of their options, and a class to those that are drawn.
+fn is_marked_option(element: &Element) -> bool {
+    matches!(element.role, Role::Option | Role::MenuItem)
+        || element.classes.split(' ').any(|it| it.ends_with("-option"))
 }
 
 fn labelled(text: &str, role: Option<&str>) -> Target {
@@ -111,7 +117,7 @@ impl Tester {
             let reached = self.reach(target, Purpose::Choose).await?;
             let opener = reached.element;
             let Some(list) = self.screen.get(opener) else { continue };
-            if Scene::new(&self.screen).is_radio_group(list) {
+            if is_radio_group(&self.screen, list) {
                 let in_group = |screen: &Screen, it: &Element| screen.is_inside(it.id, opener);
                 return self.tick_in(Some(&in_group), &labelled(option, None), true).await;
             }

@@ -3,9 +3,9 @@
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
-use truetap_driver::{Depth, ElementId, Gesture, Landing, Role, State};
+use truetap_driver::{Depth, Element, ElementId, Gesture, Landing, Role, Screen, State};
 use truetap_evidence::{Failure, Reason};
-use truetap_locate::{Purpose, Scene, describe, fold, screen_order};
+use truetap_locate::{Purpose, describe, fold, is_radio_group, screen_order};
 use truetap_types::{FindingKind, Target};
 
 use crate::Tester;
@@ -27,6 +27,13 @@ fn as_flag(text: &str) -> Option<bool> {
         "false" | "no" | "off" | "0" | "" => Some(false),
         _ => None,
     }
+}
+
+/// Whether it is the search box of a library's select, which forgets what was typed unless an option is chosen.
+fn only_searches(screen: &Screen, field: &Element) -> bool {
+    let takes_free_text = screen.lineage(field.id).any(|at| at.classes.contains("auto-complete"));
+    let is_in_select = field.classes.split(' ').any(|class| class.contains("select") && class.ends_with("input"));
+    field.role == Role::ComboBox && is_in_select && !takes_free_text
 }
 
 /// Whether a phone field has put its country's code before the number.
@@ -65,11 +72,12 @@ impl Tester {
                 let refusal = || Failure::script(format!("{name} takes true or false, not {}", quote(&text)));
                 return self.tick(target, as_flag(&text).ok_or_else(refusal)?).await;
             }
-            if !field.is(State::EDITABLE) || field.is(State::READ_ONLY) {
+            let needs_choice = field.is(State::READ_ONLY) || (!text.is_empty() && only_searches(&self.screen, field));
+            if needs_choice || !field.is(State::EDITABLE) {
                 let is_list = matches!(field.role, Role::ComboBox | Role::ListBox);
                 return match field.role {
                     Role::File => self.upload(target, &[text]).await,
-                    _ if is_list || Scene::new(&self.screen).is_radio_group(field) => self.choose(target, &text).await,
+                    _ if is_list || is_radio_group(&self.screen, field) => self.choose(target, &text).await,
                     _ => Err(Failure::new(Reason::TargetBlocked, format!("found {name}, but it takes no text")).into()),
                 };
             }

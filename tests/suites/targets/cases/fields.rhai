@@ -50,8 +50,12 @@ test("styled checkboxes, switches and radio buttons", || {
 // ends: passed
 test("a map fills every kind of field", || {
     open("/fields.html");
-    fill(#{ "Own a shed?": "Yes", "Own a pond?": "No", "Born": "1990-04-01", "Newsletter": true, "Plan": "fixtures/list.txt" });
-    assert_eq(js("[shedYes.checked, pondNo.checked, born.value, news.checked, plan.files[0].name]"), [true, true, "1990-04-01", true, "list.txt"]);
+    fill(#{
+        "Own a shed?": "Yes", "Own a pond?": "No", "Newsletter": true,
+        "Born": "1990-04-01", "Plan": "fixtures/list.txt",
+    });
+    assert_eq(js("[shedYes.checked, pondNo.checked, news.checked]"), [true, true, true]);
+    assert_eq(js("[born.value, plan.files[0].name]"), ["1990-04-01", "list.txt"]);
     assert_eq(value_of("Own a shed?"), "Yes");
 });
 
@@ -64,6 +68,7 @@ test("lists that open on a tap", || {
     expect::chooses("Timber", "Larch", "Larch");
     expect::chooses("Timber", "Larch", "Larch");
     expect::chooses("Owner", "Bo", "Bo");
+    assert_eq(value_of("Owner"), "Bo");
     fill(#{ "Owner": "Ann", "Size": "Small" });
     assert_eq(texts(#{ css: ".face" }).extract(0, 4), ["Small", "Gloss", "Larch", "Ann"]);
 });
@@ -72,6 +77,8 @@ test("lists that open on a tap", || {
 test("lists that answer to typing", || {
     open("/choices.html");
     expect::chooses("City", "Lyon", "Lyon");
+    fill("City", "York");
+    assert_eq(js("lastReached()"), "York");
     expect::chooses("Herb", "Thyme", "Thyme");
     expect::chooses("Herb", "Basil", "Basil");
 });

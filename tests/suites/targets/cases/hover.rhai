@@ -32,6 +32,13 @@ test("a row that the script hovers is the one meant", || {
     expect::taps("Fell", "Elm fell");
 });
 
+// ends: passed
+test("the pointer stays put while a menu fades in", || {
+    open("/hover.html");
+    hover("More");
+    expect::taps("Compost", "compost");
+});
+
 // ends: broken target_ambiguous
 test("a row that the pointer was left on is not", || {
     open("/hover.html");

@@ -50,6 +50,7 @@ test("an admin console's tables and menus", || {
     expect::taps("More in the row with 李四", "李四 more");
     expect::taps("the 编辑 link in the first row", "张三 edit");
     expect::taps("Audit in the row with Fife", "Fife audit");
+    assert_eq(text_of("Yield in the row with Rye"), "6 t");
     expect::taps("Configure for Rain", "rain");
     expect::misses("Configure for Weeds");
     expect::taps("Copy", "copy");
