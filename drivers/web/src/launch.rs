@@ -61,6 +61,8 @@ const HEADLESS_FLAGS: [&str; 4] = [
     // With no screen, Chromium would tell pages that there is no mouse.
     "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
 ];
+/// Chromium has no sandbox for root. Without one, a process for graphics protects nothing, and costs 5% of the time.
+const ROOT_FLAGS: [&str; 2] = ["--no-sandbox", "--in-process-gpu"];
 
 #[derive(Debug, Clone, Default)]
 pub struct LaunchOptions {
@@ -123,7 +125,8 @@ fn spawn(program: &Path, flags: &[String], headed: bool) -> io::Result<(Process,
 
     let mut command = tokio::process::Command::new(program);
     command.args(FLAGS).arg(format!("--user-data-dir={}", profile.path().display()));
-    command.args(HEADLESS_FLAGS.iter().filter(|_| !headed)).args(geteuid().is_root().then_some("--no-sandbox"));
+    command.args(HEADLESS_FLAGS.iter().filter(|_| !headed));
+    command.args(ROOT_FLAGS.iter().filter(|_| geteuid().is_root()));
     // In a group of its own it is spared Ctrl-C, so that running cases can end in order.
     command.args(flags).stdin(Stdio::null()).stdout(Stdio::null()).stderr(log.try_clone()?).process_group(0);
     let mappings = descriptors.map(|(parent_fd, child_fd)| FdMapping { parent_fd, child_fd });

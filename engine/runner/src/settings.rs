@@ -202,7 +202,7 @@ mod tests {
     fn an_environment_changes_only_what_it_names() {
         let settings = Settings::parse(FILE, Some("staging")).unwrap();
         assert_eq!((settings.base_url.unwrap().as_str(), settings.retries), ("http://staging.test/", 3));
-        assert_eq!(settings.params.values().collect::<Vec<_>>(), ["b", "2"]);
+        assert_eq!(settings.params.values().collect::<Vec<_>>(), ["2", "b"]);
         assert!(Settings::parse(FILE, Some("stagin")).unwrap_err().message.contains("did you mean `staging`?"));
     }
 

@@ -10,7 +10,8 @@ use crate::primitives::viewport;
 const MOST_ROWS: usize = 10_000;
 const PLATFORMS: [(&str, &str); 4] = [("web", "web"), ("android", "android"), ("ios", "ios"), ("harmony", "harmony")];
 /// Width, height, scale and touch.
-const PRESETS: [(&str, (u32, u32, f64, bool)); 3] =
+type Preset = (u32, u32, f64, bool);
+const PRESETS: [(&str, Preset); 3] =
     [("phone", (390, 844, 2.0, true)), ("tablet", (820, 1180, 2.0, true)), ("desktop", (1280, 720, 1.0, false))];
 
 #[derive(Debug, Clone, PartialEq, Default)]

@@ -8,15 +8,21 @@ use truetap_evidence::FrameRecord;
 use crate::Tester;
 
 /// A change that is out of view brings no frame.
-const FRAME_PATIENCE: Duration = Duration::from_millis(60);
+const FRAME_PATIENCE: Duration = Duration::from_millis(40);
+/// A change of this many new elements is another view, which takes longer to draw.
+const ELEMENTS_OF_A_VIEW: usize = 10;
+const DRAWING_AN_ELEMENT: Duration = Duration::from_millis(2);
+const LONGEST_DRAWING: Duration = Duration::from_millis(300);
 
 #[derive(Default)]
 pub(crate) struct Film {
     latest: Option<Frame>,
     /// Where the latest frame has been written, once a step has needed it.
     kept: Option<FrameRecord>,
-    /// When the screen first changed after the latest frame.
-    stale_since: Option<Instant>,
+    /// If the screen has changed since the latest frame, how long the next is worth waiting for.
+    stale_until: Option<Instant>,
+    /// When the latest view came. Frames of the one before may still be on their way.
+    view_came: Option<Instant>,
     /// Steps whose screen has not been drawn yet.
     waiting: Vec<usize>,
     /// While a secret can be read on the screen, no frame is kept.
@@ -31,7 +37,13 @@ impl Tester {
     }
 
     pub(crate) fn film_change(&mut self, change: &Change, replaced: &Replaced) {
-        self.film.stale_since.get_or_insert_with(Instant::now);
+        let now = Instant::now();
+        let until = self.film.stale_until.get_or_insert(now + FRAME_PATIENCE);
+        let new = change.elements.iter().filter(|it| it.is_seen() && !replaced.elements.contains_key(&it.id)).count();
+        if new >= ELEMENTS_OF_A_VIEW {
+            *until = (*until).max(now + LONGEST_DRAWING.min(FRAME_PATIENCE + DRAWING_AN_ELEMENT * new as u32));
+            self.film.view_came = Some(now);
+        }
         let secrets = &self.setup.secrets;
         if self.profile.frames && !secrets.is_empty() {
             let in_words = replaced.lines_after.iter().any(|line| secrets.are_in(&line.text));
@@ -41,13 +53,16 @@ impl Tester {
 
     pub(crate) fn take_frame(&mut self, frame: Frame) {
         let film = &mut self.film;
-        (film.latest, film.kept, film.stale_since) = (Some(frame), None, None);
+        film.stale_until.take_if(|_| film.view_came.is_none_or(|came| frame.painted > came));
+        (film.latest, film.kept) = (Some(frame), None);
         if film.veiled {
             // This frame may have been drawn before the secret went; the next can't have been.
             (film.latest, film.veiled) = (None, false);
             self.film.veiled = !self.secret_holders().is_empty();
         }
-        self.give_out_frame();
+        if self.film.stale_until.is_none() {
+            self.give_out_frame();
+        }
     }
 
     fn give_out_frame(&mut self) {
@@ -68,7 +83,7 @@ impl Tester {
     pub(crate) fn frame_step(&mut self) {
         if self.profile.frames && !self.address.starts_with("about:") && self.step().frame.is_none() {
             self.film.waiting.push(self.step_index());
-            if self.film.stale_since.is_none() {
+            if self.film.stale_until.is_none() {
                 self.give_out_frame();
             }
         }
@@ -76,10 +91,9 @@ impl Tester {
 
     /// Lets the stream catch up, since an action is about to change the screen.
     pub(crate) async fn await_frame(&mut self) {
-        while let Some(since) = self.film.stale_since.filter(|_| !self.film.waiting.is_empty()) {
-            let patience =
-                if self.film.latest.is_none() && !self.film.veiled { FRAME_PATIENCE * 5 } else { FRAME_PATIENCE };
-            if self.next_event(since + patience).await.is_none() {
+        while let Some(until) = self.film.stale_until.filter(|_| !self.film.waiting.is_empty()) {
+            let is_first = self.film.latest.is_none() && !self.film.veiled;
+            if self.next_event(if is_first { until + LONGEST_DRAWING } else { until }).await.is_none() {
                 break;
             }
         }

@@ -12,7 +12,9 @@ use super::state::{Load, State, Tab};
 use crate::connection::{Call, Connection};
 use crate::page_script;
 
-const FRAME_QUALITY: i64 = 60;
+const FRAME_QUALITY: i64 = 70;
+/// About as wide as a report shows a frame. Frames at the full size of a desktop cost a fifth more of a run's time.
+const LONGEST_FRAME_SIDE: u32 = 800;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -155,7 +157,8 @@ impl Session {
     fn restart_frames(&self, session: &str, viewport: Size) {
         if self.profile.frames {
             let stream = page::StartScreencastParams::builder().format(page::StartScreencastFormat::Jpeg);
-            let stream = stream.quality(FRAME_QUALITY).max_width(viewport.width).max_height(viewport.height);
+            let [width, height] = [viewport.width, viewport.height].map(|side| side.min(LONGEST_FRAME_SIDE));
+            let stream = stream.quality(FRAME_QUALITY).max_width(width).max_height(height);
             self.connection.send(session, page::StopScreencastParams {});
             self.connection.send(session, stream.build());
         }
