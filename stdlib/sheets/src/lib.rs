@@ -1,25 +1,31 @@
 //! Truetap's data files: from a CSV or an Excel workbook to rows of text.
 
-pub const MAX_FILE_BYTES: u64 = 32 << 20;
+mod delimited;
+mod error;
+mod grid;
+mod header;
+mod kind;
+mod limits;
+mod number_format;
+mod records;
+mod separator;
+mod sheet;
+mod workbook;
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Sheet {
-    pub columns: Vec<String>,
-    pub rows: Vec<Row>,
-}
+pub use error::SheetError;
+pub use limits::{MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS, MAX_UNPACKED_BYTES};
+pub use sheet::{Row, Sheet};
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Row {
-    pub line: usize,
-    pub cells: Vec<String>,
-}
+use kind::Kind;
 
-#[derive(Debug, thiserror::Error)]
-pub enum SheetError {
-    #[error("there are no rows")]
-    Empty,
-}
-
-pub fn read(_name: &str, _bytes: &[u8], _sheet: Option<&str>) -> Result<Sheet, SheetError> {
-    Err(SheetError::Empty)
+/// `name` is the file's name, for its extension; `sheet` picks an xlsx sheet by name (any letter case).
+pub fn read(name: &str, bytes: &[u8], sheet: Option<&str>) -> Result<Sheet, SheetError> {
+    if bytes.len() as u64 > MAX_FILE_BYTES {
+        return Err(SheetError::FileTooLarge);
+    }
+    match (Kind::of(name, bytes)?, sheet) {
+        (Kind::Workbook, _) => workbook::read(bytes, sheet),
+        (Kind::Text { .. }, Some(sheet)) => Err(SheetError::SheetOfText(sheet.to_owned())),
+        (Kind::Text { named_for_tabs }, None) => delimited::read(bytes, named_for_tabs),
+    }
 }
