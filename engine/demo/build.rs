@@ -2,7 +2,8 @@
 
 fn main() {
     // Not `scripts/` as a whole: every run of the example writes there, and would cause a rebuild.
-    for folder in ["art", "site", "../../scripts/cases", "../../scripts/lib"] {
+    let example = ["adapt", "cases", "data", "lib"].map(|folder| format!("../../scripts/{folder}"));
+    for folder in ["art".to_owned(), "site".to_owned()].into_iter().chain(example) {
         println!("cargo::rerun-if-changed={folder}");
     }
 }

@@ -1,15 +1,19 @@
-import "lib/shop" as shop;
+// Accounts and their states are declared in adapt/accounts.rhai. A case starts signed in.
 
-// Each row is a case of its own.
-let accounts = [
-    #{ email: "member@example.com", sees: "Paid" },
-    #{ email: "newcomer@example.com", sees: "No orders yet" },
-    #{ email: "locked@example.com", sees: "This account is locked" },
-];
+test("a member sees what is paid", #{ account: "member", regions: ["US", "JP", "CN"] }, || {
+    open("/orders");
+    assert("Paid");
+});
 
-test("signing in shows the state of the account", #{ data: accounts }, |row| {
-    shop::visit("/");
-    tap("Orders");
-    shop::sign_in(row.email);
-    assert(row.sees);
+// With no account named, any that has the state will do.
+test("someone new has no orders", #{ needs: ["no_orders"] }, || {
+    open("/orders");
+    assert("No orders yet");
+});
+
+test("a locked account is turned away", || {
+    open("/login");
+    fill(#{ "Email": "locked@example.com", "Password": "demo-password" });
+    tap("Sign in");
+    assert("This account is locked");
 });

@@ -1,6 +1,6 @@
 import "lib/shop" as shop;
 
-before_each(|| shop::visit("/"));
+before_each(|| open("/"));
 
 test("a product goes into the cart", #{ tags: ["smoke"] }, || {
     tap("Blue mug");

@@ -1,7 +1,7 @@
 import "lib/shop" as shop;
 
 before_each(|| {
-    shop::visit("/product/2");
+    go_to("product", #{ id: 2 });
     tap("Add to cart");
 });
 
@@ -30,11 +30,12 @@ test("a guest orders with a coupon", #{ tags: ["smoke", "visual"] }, || {
     diff("order-confirmed", #{ mask: ["Order number"] });    // the number is new each time
 });
 
-test("a short postcode is refused", || {
+// Each row of the file is a case of its own.
+test("a wrong address is refused", #{ data: "data/wrong-addresses.csv" }, |row| {
     open("/checkout");
     shop::fill_address();
-    fill("Postcode", "123");
+    fill(row.field, row.typed);
     tap("Place order");
-    assert("Enter a valid postcode");
+    assert(row.message);
     assert_not("Thank you");
 });

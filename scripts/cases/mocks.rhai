@@ -1,10 +1,8 @@
 // States that are hard to get from a real back end. A mock that is never hit makes its case uncertain.
 
-import "lib/shop" as shop;
-
 test("a day with no coupons", || {
     mock("GET /api/coupons", #{ json: [] });
-    shop::visit("/");
+    open("/");
     tap("Coupons");
     assert("No coupons today");
 });
@@ -12,7 +10,7 @@ test("a day with no coupons", || {
 test("a price is cut", || {
     // A patch keeps the real reply and changes only what it names.
     mock("GET /api/products/3", #{ patch: #{ price: 4950 } });
-    shop::visit("/");
+    open("/");
     tap("Yellow lamp");
     assert("$49.50");
 });
@@ -23,7 +21,7 @@ test("stock runs out", || {
         let message = `We don't have ${request.json.qty} in stock`;
         #{ status: 409, json: #{ error: message } }
     });
-    shop::visit("/product/1");
+    go_to("product", #{ id: 1 });
     choose("Quantity", "5");
     tap("Add to cart");
     assert("We don't have 5 in stock");

@@ -1,9 +1,7 @@
 // The narrow layout, with touch.
 
-import "lib/shop" as shop;
-
 test("the gallery follows a finger", #{ emulate: "phone" }, || {
-    shop::visit("/product/5");
+    go_to("product", #{ id: 5 });
     swipe("left", #{ on: "Gallery" });
     assert("2 of 3");
     swipe("left", #{ on: "Gallery" });
@@ -13,7 +11,7 @@ test("the gallery follows a finger", #{ emulate: "phone" }, || {
 });
 
 test("the cart looks right on a phone", #{ emulate: "phone", tags: ["visual"] }, || {
-    shop::visit("/product/7");
+    go_to("product", #{ id: 7 });
     tap("Add to cart");
     tap("the cart icon");
     assert("1 item");

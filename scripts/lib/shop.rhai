@@ -1,11 +1,5 @@
 // Steps that several cases share. Use them with: import "lib/shop" as shop;
 
-// Opens a page and clears the cookie banner out of the way.
-fn visit(path) {
-    open(path);
-    tap("Reject all");
-}
-
 // From any page: finds a product and puts one in the cart.
 fn add_to_cart(product) {
     fill("the search box", product);
@@ -19,11 +13,6 @@ fn fill_address() {
         "Name": "Test Buyer",
         "Email": "buyer@example.com",
         "Address": "1 Example Street",
-        "Postcode": "10001",
+        "Postcode": region()?.postcode ?? "10001",
     });
-}
-
-fn sign_in(email) {
-    fill(#{ "Email": email, "Password": "demo-password" });
-    tap("Sign in");
 }

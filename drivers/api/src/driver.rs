@@ -5,8 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
+use serde::{Deserialize, Serialize};
 
-use crate::{Aim, ElementId, Events, Gesture, Interceptor, Landing, Measure, Navigation, Pending, Rect, Size};
+use crate::{Aim, ElementId, Events, Gesture, Headers, Interceptor, Landing, Measure, Navigation, Pending, Rect, Size};
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub enum DriverError {
@@ -124,8 +125,29 @@ pub trait Browser: Send + Sync {
 
     async fn close_tab(&self) -> DriverResult<()>;
 
+    /// What it stores for the current page; `None` if some of that can't be read.
+    async fn stored(&self) -> DriverResult<Option<Stored>>;
+
+    /// Replaces what it stores, and opens that page.
+    async fn restore(&self, stored: &Stored, patience: Duration) -> DriverResult<()>;
+
     /// How dialogs are answered from now on, and what a prompt is told.
     fn answer_dialogs(&self, accept: bool, text: Option<String>);
+}
+
+/// A page's address, with the cookies and storage that a browser holds for it, in the browser's own terms.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Stored {
+    pub address: String,
+    pub cookies: Vec<serde_json::Value>,
+    pub storage: serde_json::Value,
+}
+
+/// In degrees.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Geolocation {
+    pub latitude: f64,
+    pub longitude: f64,
 }
 
 /// How a case wants its device set up.
@@ -138,6 +160,9 @@ pub struct Profile {
     pub touch: bool,
     pub locale: String,
     pub timezone: String,
+    pub geolocation: Option<Geolocation>,
+    /// Sent with every request.
+    pub headers: Headers,
     /// Whether to stream frames.
     pub frames: bool,
     pub downloads: Option<PathBuf>,
@@ -151,6 +176,8 @@ impl Default for Profile {
             touch: false,
             locale: "en-US".to_owned(),
             timezone: "UTC".to_owned(),
+            geolocation: None,
+            headers: Headers::new(),
             frames: false,
             downloads: None,
         }

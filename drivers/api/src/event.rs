@@ -83,3 +83,10 @@ pub enum Pending {
     Timer,
     Transition,
 }
+
+impl Pending {
+    /// Whether a server has yet to answer it.
+    pub fn is_sending(&self) -> bool {
+        matches!(self, Pending::Navigation | Pending::Request { .. })
+    }
+}

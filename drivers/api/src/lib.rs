@@ -10,7 +10,10 @@ mod http;
 mod screen;
 mod words;
 
-pub use driver::{Area, Browser, Depth, Driver, DriverError, DriverResult, Network, Platform, Profile, Selector, Shot};
+pub use driver::{
+    Area, Browser, Depth, Driver, DriverError, DriverResult, Geolocation, Network, Platform, Profile, Selector, Shot,
+    Stored,
+};
 pub use element::{Child, Element, ElementId, Label, LabelSource, Role, State};
 pub use event::{Effect, Event, EventSender, Events, Frame, Pending};
 pub use geometry::{Point, Rect, Size};

@@ -31,6 +31,8 @@ pub struct Change {
     pub shown: Option<(ElementId, Option<ElementId>)>,
     /// These things were there already, and the driver has only now come to see them.
     pub discovered: bool,
+    /// How long before it was reported it happened, as far as that is known.
+    pub age: std::time::Duration,
 }
 
 /// What a change replaced.

@@ -29,6 +29,11 @@ pub fn clock(offset_ms: i64) -> String {
     join(&modules!("main": "clock"), &format!("shiftClock({offset_ms});"))
 }
 
+/// An expression that makes one call of the storage module.
+pub fn storage(call: &str) -> String {
+    join(&modules!("main": "storage"), &format!("return {call};"))
+}
+
 /// Init scripts can't be modules. The modules share one scope instead, so their top-level names must differ.
 fn join(modules: &[&str], last: &str) -> String {
     // Every document parses the result, so it is spared the comments.

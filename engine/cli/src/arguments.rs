@@ -27,6 +27,10 @@ pub enum Command {
     Run(Box<Run>),
     /// List cases without running them
     List(List),
+    /// Try lines of a script on a live page
+    Repl(Repl),
+    /// Check scripts without running them: exit 0 if clean, 1 if not
+    Lint(Lint),
     /// Compare two images: exit 0 if the same, 1 if different, 2 if unreadable
     Diff(Diff),
     /// Open a run's report, or merge the runs of shards
@@ -45,9 +49,11 @@ pub enum Command {
 pub struct Choice {
     /// Scripts or folders of them [default: the project around the current folder]
     pub paths: Vec<PathBuf>,
-    /// Use [env.NAME] of truetap.toml
-    #[arg(long, value_name = "NAME")]
-    pub env: Option<String>,
+    #[command(flatten)]
+    pub inputs: Inputs,
+    /// Run in these regions: a test with `regions` in those that it lists, any other in each
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pub region: Vec<String>,
     /// Only cases with one of these tags
     #[arg(long, value_delimiter = ',')]
     pub tag: Vec<String>,
@@ -57,9 +63,6 @@ pub struct Choice {
     /// Only this part of the cases, such as 1/4
     #[arg(long, value_name = "I/N")]
     pub shard: Option<Shard>,
-    /// A value for param(name)
-    #[arg(long, value_name = "NAME=VALUE", value_parser = parameter)]
-    pub param: Vec<(String, String)>,
     /// The platform to run on
     #[arg(long, value_parser = ["web"])]
     pub platform: Option<String>,
@@ -69,9 +72,8 @@ pub struct Choice {
 pub struct Run {
     #[command(flatten)]
     pub choice: Choice,
-    /// What paths such as open("/cart") are relative to
-    #[arg(long, value_name = "URL", value_parser = parse_base_url)]
-    pub base_url: Option<Url>,
+    #[command(flatten)]
+    pub reach: Reach,
     /// Where to write the results [default: a new folder in .truetap/runs]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
@@ -81,9 +83,6 @@ pub struct Run {
     /// How often a case that the environment failed is tried again [default: 1]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(0..=Settings::MOST_RETRIES))]
     pub retries: Option<u64>,
-    /// How long a step waits [default: 5000]
-    #[arg(long, value_name = "MS", value_parser = value_parser!(u64).range(0..=LONGEST_WAIT_MS))]
-    pub timeout_ms: Option<u64>,
     /// Accept each screen that diff sees as its baseline
     #[arg(long)]
     pub update: bool,
@@ -95,6 +94,62 @@ pub struct Run {
     /// Keep a frame only for failures and findings, not for each step
     #[arg(long)]
     pub no_trace: bool,
+    /// Keep running, and rerun the cases that each saved change touches
+    #[arg(long, conflicts_with = "shard")]
+    pub watch: bool,
+    /// Open the REPL at a step that fails; cases then run one at a time
+    #[arg(long)]
+    pub pause_on_failure: bool,
+}
+
+#[derive(Args, Default, Clone)]
+pub struct Inputs {
+    /// Use [env.NAME] of truetap.toml
+    #[arg(long, value_name = "NAME")]
+    pub env: Option<String>,
+    /// A value for param(name)
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parameter)]
+    pub param: Vec<(String, String)>,
+}
+
+#[derive(Args, Default, Clone)]
+pub struct Reach {
+    /// What paths such as open("/cart") are relative to
+    #[arg(long, value_name = "URL", value_parser = parse_base_url)]
+    pub base_url: Option<Url>,
+    /// How long a step waits [default: 5000]
+    #[arg(long, value_name = "MS", value_parser = value_parser!(u64).range(0..=LONGEST_WAIT_MS))]
+    pub timeout_ms: Option<u64>,
+}
+
+#[derive(Args)]
+pub struct Repl {
+    /// The page to begin on: a URL, or a path under the base URL
+    pub url: Option<String>,
+    /// Sign in as this account of adapt/
+    #[arg(long, value_name = "NAME")]
+    pub account: Option<String>,
+    /// Begin in this region of adapt/
+    #[arg(long, value_name = "NAME")]
+    pub region: Option<String>,
+    #[command(flatten)]
+    pub inputs: Inputs,
+    #[command(flatten)]
+    pub reach: Reach,
+    /// Show the browser
+    #[arg(long)]
+    pub headed: bool,
+}
+
+#[derive(Args)]
+pub struct Lint {
+    /// Scripts or folders of them; adapt/ and lib/ are always checked [default: the whole project]
+    pub paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub inputs: Inputs,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
 }
 
 #[derive(Args, Default, Clone)]

@@ -3,6 +3,9 @@
 mod arguments;
 mod commands;
 mod output;
+mod repl;
+mod request;
+mod signals;
 
 use std::process::ExitCode;
 
@@ -16,6 +19,8 @@ fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Run(arguments) => commands::run(&arguments),
         Command::List(arguments) => commands::list(&arguments),
+        Command::Repl(arguments) => repl::repl(&arguments),
+        Command::Lint(arguments) => commands::lint(&arguments),
         Command::Diff(arguments) => commands::diff(&arguments),
         Command::Report(arguments) => commands::report(&arguments),
         Command::Init(arguments) => commands::init(&arguments),

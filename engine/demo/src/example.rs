@@ -7,7 +7,9 @@ use include_dir::{Dir, include_dir};
 
 // Named one by one, so that what a run leaves in `scripts/` never gets into the binary. `build.rs` has the same list.
 const SETTINGS: &str = include_str!("../../../scripts/truetap.toml");
-static FOLDERS: [(&str, Dir); 2] = [
+static FOLDERS: [(&str, Dir); 4] = [
+    ("adapt", include_dir!("$CARGO_MANIFEST_DIR/../../scripts/adapt")),
+    ("data", include_dir!("$CARGO_MANIFEST_DIR/../../scripts/data")),
     ("cases", include_dir!("$CARGO_MANIFEST_DIR/../../scripts/cases")),
     ("lib", include_dir!("$CARGO_MANIFEST_DIR/../../scripts/lib")),
 ];

@@ -1,55 +1,79 @@
 //! One case, from its first attempt to its record.
 
+use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
-use truetap_bindings::{Attempt, Limits, run_case};
-use truetap_driver::Profile;
+use truetap_bindings::{Attempt, Casting, Limits, Part, Session, run_case};
+use truetap_driver::{DriverResult, Profile};
 use truetap_evidence::{CaseLog, CaseRecord, Failure, Reason, Verdict};
 use truetap_report::RunEvent;
-use truetap_steps::{Setup, Tester};
 
-use crate::Case;
 use crate::run::Run;
+use crate::{Case, Plan};
 
 pub(crate) const EVIDENCE: &str = "evidence";
 const NOT_RETRIED: &str =
     "it was not retried, as it had sent a request other than GET; `retry_writes: true` allows that";
 
-impl Run<'_> {
-    /// The record of a case that was never begun.
-    pub fn unstarted(&self, case: &Case, verdict: Verdict, reason: Reason, message: String) -> CaseRecord {
-        self.complete(
-            case,
-            CaseRecord { verdict, reason: Some(reason), message: Some(message), ..CaseRecord::default() },
-        )
+/// A case, in the version that it began with.
+pub(crate) struct Trial<'a> {
+    run: &'a Run<'a>,
+    plan: &'a Plan,
+    case: &'a Case,
+    /// The adaptation that it has called on.
+    pub used: BTreeSet<Part>,
+}
+
+impl<'a> Trial<'a> {
+    pub fn new(run: &'a Run<'a>, plan: &'a Plan, case: &'a Case) -> Trial<'a> {
+        Trial { run, plan, case, used: BTreeSet::new() }
     }
 
-    fn complete(&self, case: &Case, record: CaseRecord) -> CaseRecord {
-        let (name, file, tags) = (case.name.clone(), case.test.file.clone(), case.test.options.tags.clone());
-        let mut record = CaseRecord { name, file, line: case.test.site.line, order: case.order, tags, ..record };
-        self.plan.inputs.secrets.mask_record(&mut record);
+    pub fn decide(&mut self, started: &DriverResult<()>) -> CaseRecord {
+        let (case, plan) = (self.case, self.plan);
+        let never_ran = |reason, message: &str| self.unstarted(Verdict::NeverRan, &Failure::new(reason, message));
+        let record = match (&case.obstacle, started) {
+            (Some((verdict, failure)), _) => self.unstarted(*verdict, failure),
+            (_, Err(error)) => never_ran(Reason::NoDevice, &error.to_string()),
+            _ if self.run.is_cancelled() => never_ran(Reason::Cancelled, "the run was interrupted"),
+            _ => {
+                self.run.emit(RunEvent::CaseStarted { order: case.order, name: plan.mask(&case.name) });
+                self.run_with_retries()
+            }
+        };
+        let mut record = CaseRecord {
+            name: case.name.clone(),
+            file: case.test.file.clone(),
+            line: case.test.site.line,
+            order: case.order,
+            tags: case.test.options.tags.clone(),
+            account: case.persona.account.as_ref().map(|it| it.name.clone()).or(case.test.options.account.clone()),
+            region: case.region.clone(),
+            ..record
+        };
+        plan.library.inputs.secrets.mask_record(&mut record);
         record
     }
 
-    pub fn run_with_retries(&self, case: &Case) -> CaseRecord {
-        let began = Instant::now();
+    fn unstarted(&self, verdict: Verdict, failure: &Failure) -> CaseRecord {
+        let Failure { reason, message, help, site, .. } = failure.clone();
+        let excerpt = site.and_then(|site| self.plan.library.excerpt(&site));
+        CaseRecord { verdict, reason: Some(reason), message: Some(message), help, excerpt, ..CaseRecord::default() }
+    }
+
+    fn run_with_retries(&mut self) -> CaseRecord {
+        let (case, plan, began) = (self.case, self.plan, Instant::now());
         let mut retried: Vec<String> = Vec::new();
-        let retries = self.plan.settings.retries as usize;
+        let retries = plan.settings.retries as usize;
         // What a live write did can't be taken back, so a second attempt would not be the same case.
         let is_repeatable = |log: &CaseLog| !log.wrote || case.test.options.retry_writes;
         let log = loop {
-            let log = self.attempt(case);
-            let may_retry = retried.len() < retries && is_repeatable(&log);
-            let Some(failure) = log.failure().filter(|failure| failure.passing && may_retry && !self.is_cancelled())
-            else {
-                break log;
-            };
-            self.emit(RunEvent::CaseRetrying {
-                order: case.order,
-                name: self.plan.mask(&case.name),
-                message: self.plan.mask(&failure.message),
-            });
+            let log = self.attempt();
+            let may_retry = retried.len() < retries && is_repeatable(&log) && !self.run.is_cancelled();
+            let Some(failure) = log.failure().filter(|failure| failure.passing && may_retry) else { break log };
+            let (name, message) = (plan.mask(&case.name), plan.mask(&failure.message));
+            self.run.emit(RunEvent::CaseRetrying { order: case.order, name, message });
             retried.push(failure.message.clone());
         };
         let is_held_back =
@@ -60,49 +84,49 @@ impl Run<'_> {
             record.help = Some(advice.collect::<Vec<_>>().join("\n"));
         }
         let site = (record.verdict != Verdict::Passed).then(|| site.unwrap_or_else(|| case.test.site.clone()));
-        let excerpt = site.and_then(|site| self.plan.scripts.excerpt(&site));
+        let excerpt = site.and_then(|site| plan.library.excerpt(&site));
         let flaky = record.verdict == Verdict::Passed && !retried.is_empty();
-        self.complete(
-            case,
-            CaseRecord { excerpt, flaky, retried, duration_ms: began.elapsed().as_millis() as u64, ..record },
-        )
+        CaseRecord { excerpt, flaky, retried, duration_ms: began.elapsed().as_millis() as u64, ..record }
     }
 
-    fn attempt(&self, case: &Case) -> CaseLog {
-        let (plan, options) = (self.plan, &case.test.options);
-        let mut setup = Setup::new(plan.project.root.clone(), self.options.out.clone());
-        setup.evidence = format!("{EVIDENCE}/{}", case.order + 1);
-        (setup.base_url, setup.timeout) = (plan.settings.base_url.clone(), plan.settings.timeout);
-        (setup.dead_tap, setup.ignore_requests) =
-            (options.dead_tap.unwrap_or(plan.settings.dead_tap), plan.settings.ignore_requests.clone());
-        (setup.update_baselines, setup.secrets) = (self.options.update_baselines, plan.inputs.secrets.clone());
-        let downloads = std::path::absolute(setup.out.join(&setup.evidence).join("downloads")).ok();
-        let profile = Profile { frames: self.options.trace, downloads, ..options.profile.clone() };
+    fn open_device(&self) -> Result<Casting<'a>, Box<Failure>> {
+        let (run, case, options) = (self.run, self.case, &self.case.test.options);
+        let evidence = format!("{EVIDENCE}/{}", case.order + 1);
+        let downloads = std::path::absolute(run.options.out.join(&evidence).join("downloads")).ok();
+        let profile = Profile { frames: run.options.trace, downloads, ..options.profile.clone() };
+        let mut device = self.plan.device(profile, case.persona.clone(), run.options.out.clone());
+        let setup = &mut device.setup;
+        (setup.evidence, setup.update_baselines) = (evidence, run.options.update_baselines);
+        setup.dead_tap = options.dead_tap.unwrap_or(setup.dead_tap);
+        let time = options.limit_ms.map_or(self.plan.settings.limit, Duration::from_millis);
+        let limits = Limits { time, cancelled: run.options.cancelled.clone() };
+        Ok(Casting { logins: Some(run.logins), ..self.plan.open(device, run.platform, limits, run.runtime)? })
+    }
 
-        let failed = |failure| {
-            let mut log = CaseLog::default();
-            log.fail(failure);
-            log
+    fn attempt(&mut self) -> CaseLog {
+        let (case, on_failure) = (self.case, self.run.options.on_failure);
+        // The environment's failure may pass on a retry, and leaves nothing to look at.
+        let pause = |session: &mut Session, failure: &Failure| {
+            on_failure.filter(|_| !failure.passing).inspect(|explore| explore(&case.name, session, failure));
         };
-        let (tester, calls) = match self.runtime.block_on(Tester::open(self.platform, profile, setup)) {
-            Ok(opened) => opened,
-            Err(failure) => return failed(*failure),
-        };
-        let limits = Limits {
-            time: options.limit_ms.map_or(plan.settings.limit, Duration::from_millis),
-            cancelled: self.options.cancelled.clone(),
-        };
-        let attempt = Attempt {
-            scripts: &plan.scripts,
-            test: &case.test,
-            row: case.row,
-            inputs: &plan.inputs,
-            limits,
-            runtime: self.runtime.clone(),
-        };
-        // A fault in the interpreter or in Truetap itself costs one case, not the run.
-        catch_unwind(AssertUnwindSafe(|| run_case(attempt, tester, calls))).unwrap_or_else(|_| {
-            failed(Failure::script("Truetap failed while it ran this case; please report it, with the message above"))
-        })
+        let attempt = Attempt { test: &case.test, row: case.row, on_failure: on_failure.map(|_| &pause as _) };
+        let ended = self.open_device().and_then(|casting| {
+            // A fault in the interpreter or in Truetap itself costs one case, not the run.
+            catch_unwind(AssertUnwindSafe(|| run_case(attempt, casting))).map_err(|_| {
+                Failure::script("Truetap failed while it ran this case; please report it, with the message above")
+                    .into()
+            })
+        });
+        match ended {
+            Ok(ended) => {
+                self.used.extend(ended.used);
+                ended.log
+            }
+            Err(failure) => {
+                let mut log = CaseLog::default();
+                log.fail(*failure);
+                log
+            }
+        }
     }
 }

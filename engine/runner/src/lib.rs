@@ -1,14 +1,29 @@
-//! From a project's files to a finished run: settings, the plan, workers and retries.
+//! From a project's files to a finished run: settings, the plan, workers, retries and hot reload.
 
 mod attempts;
+mod case;
+mod device;
+mod ledger;
+mod lint;
 mod plan;
 mod problem;
 mod project;
+mod queue;
+mod reload;
+mod request;
 mod run;
+mod selection;
 mod settings;
 
-pub use plan::{Case, Plan, Selection};
+pub use case::Case;
+pub use device::{Device, on_deep_stack};
+pub use ledger::Ledger;
+pub use lint::Finding;
+pub use plan::Plan;
 pub use problem::Problem;
 pub use project::Project;
-pub use run::{RunOptions, run};
+pub use reload::{Edit, Live, Reload};
+pub use request::Request;
+pub use run::{OnFailure, RunOptions, run};
+pub use selection::Selection;
 pub use settings::{Settings, parse_base_url};

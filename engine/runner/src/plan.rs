@@ -1,166 +1,184 @@
-//! Which cases a run has, and in what order.
+//! One version of a project: its settings, its scripts, and which cases it has and in what order.
 
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use truetap_bindings::{Declared, Inputs, STACK_BYTES, Scripts, list_tests};
-use truetap_evidence::{Failure, Reason};
+use truetap_bindings::{Content, Declared, Fault, Inputs, Library, Sources};
+use truetap_evidence::Failure;
 use truetap_report::Shard;
+use truetap_types::did_you_mean;
 
-use crate::{Problem, Project, Settings};
+use crate::{Case, Problem, Project, Request, Selection, Settings, on_deep_stack};
 
 const MOST_CASES: usize = 100_000;
 
-/// Which of a project's cases are wanted.
-#[derive(Debug, Clone, Default)]
-#[non_exhaustive]
-pub struct Selection {
-    /// A case needs one of these, if there are any.
-    pub tags: Vec<String>,
-    /// Part of a case's name, or a regular expression for it, in any letter case.
-    pub grep: Option<String>,
-    pub shard: Option<Shard>,
-}
-
-#[derive(Debug, Clone)]
-pub struct Case {
-    pub name: String,
-    pub test: Arc<Declared>,
-    pub row: Option<usize>,
-    /// Its place in the whole run, the same in every shard.
-    pub order: usize,
-}
-
-impl Case {
-    /// Why the case can't run on a platform, if that is known beforehand.
-    pub fn exclusion(&self, platform: &str) -> Option<(Reason, String)> {
-        let options = &self.test.options;
-        let elsewhere = !options.platforms.is_empty() && !options.platforms.contains(&platform);
-        let unsupported =
-            elsewhere.then(|| (Reason::Unsupported, format!("it is only for {}", options.platforms.join(", "))));
-        let unmet = || self.test.unmet_need(self.row).map(|failure| (failure.reason, failure.message));
-        options.skip.clone().map(|reason| (Reason::Skipped, reason)).or(unsupported).or_else(unmet)
-    }
-}
-
+#[derive(Clone)]
 pub struct Plan {
     pub project: Project,
     pub settings: Settings,
+    pub library: Arc<Library>,
     pub shard: Option<Shard>,
-    /// Only a shard's may be empty.
     pub cases: Vec<Case>,
-    pub(crate) scripts: Scripts,
-    pub(crate) inputs: Inputs,
+    /// The mistakes in `adapt/` and in the scripts that were asked for. Each stops only the cases that need it.
+    pub problems: Vec<Problem>,
+    /// Modules that don't parse, whether or not anything imports them.
+    pub(crate) module_problems: Vec<Problem>,
+    pub(crate) tests: Vec<Arc<Declared>>,
+    /// Why there is no case in any shard, if there is none.
+    emptiness: Option<Problem>,
+    places: HashMap<(String, String), usize>,
 }
 
 impl Plan {
-    /// Loads every script. If any doesn't load, nothing runs.
-    pub fn new(project: Project, settings: Settings, selection: &Selection) -> Result<Plan, Vec<Problem>> {
+    pub fn load(request: &Request) -> Result<Plan, Problem> {
+        Plan::load_with(request, request.project.clone(), BTreeMap::new())
+    }
+
+    /// The files in `pinned` are taken as given, whatever the disk holds.
+    pub(crate) fn load_with(
+        request: &Request,
+        project: Project,
+        pinned: BTreeMap<String, Content>,
+    ) -> Result<Plan, Problem> {
+        let sources = Sources::new(project.root.clone(), pinned);
+        let settings = request.laid_over(Settings::load(&sources, request.env.as_deref())?);
         let inputs = Inputs { params: settings.params.clone(), ..Inputs::default() };
         settings.base_url.iter().filter_map(|url| url.password()).for_each(|password| inputs.secrets.add(password));
-        let scripts = Scripts::new(project.root.clone());
-        let mut plan = Plan { project, settings, shard: selection.shard, cases: Vec::new(), scripts, inputs };
-        let tests = plan.load()?;
-        let count: usize = tests.iter().map(|test| test.options.rows.unwrap_or(1)).sum();
+        let (library, tests, module_faults) = on_deep_stack(|| {
+            let library = Library::load(sources, project.adapt_files.clone(), inputs);
+            let list =
+                |file: &String| library.list_tests(file).unwrap_or_else(|fault| vec![Declared::for_unloadable(*fault)]);
+            let tests: Vec<Arc<Declared>> = project.files.iter().flat_map(list).map(Arc::new).collect();
+            let module_faults: Vec<Fault> =
+                project.modules.iter().filter_map(|file| library.hold_module(file)).collect();
+            library.mask_named_secrets();
+            (Arc::new(library), tests, module_faults)
+        })?;
+        let mut plan = Plan {
+            project,
+            settings,
+            library,
+            shard: request.selection.shard,
+            cases: Vec::new(),
+            problems: Vec::new(),
+            module_problems: Vec::new(),
+            tests,
+            emptiness: None,
+            places: HashMap::new(),
+        };
+        let of_tests = plan.tests.iter().filter_map(|test| test.fault.as_ref());
+        plan.problems = plan.problems_of(plan.library.faults().iter().chain(of_tests));
+        plan.module_problems = plan.problems_of(module_faults.iter());
+        plan.choose_cases(request)?;
+        Ok(plan)
+    }
+
+    fn choose_cases(&mut self, request: &Request) -> Result<(), Problem> {
+        let selection = &self.with_known_regions(&request.selection)?;
+        let count: usize = self.tests.iter().map(|it| it.rows.unwrap_or(1) * selection.regions_for(it).len()).sum();
         if count > MOST_CASES {
-            return Err(vec![Problem::new(
+            return Err(Problem::new(
                 "too many cases",
                 format!("there are {count}, and a run is limited to {MOST_CASES}"),
-            )]);
+            ));
         }
-        let all = tests.into_iter().map(Arc::new).flat_map(|test| {
-            let rows: Vec<Option<usize>> = test.options.rows.map_or(vec![None], |rows| (0..rows).map(Some).collect());
-            rows.into_iter().map(move |row| {
-                let name = row.map_or(test.name.clone(), |row| format!("{} [{}]", test.name, row + 1));
-                Case { name, test: test.clone(), row, order: 0 }
-            })
-        });
-        let is_selected = selection.filter();
-        plan.cases = all.filter(is_selected).enumerate().map(|(order, case)| Case { order, ..case }).collect();
-        if plan.cases.is_empty() {
-            return Err(vec![plan.nothing_selected(count, selection)]);
+        let (is_selected, mut cases) = (selection.filter(), Vec::new());
+        for test in &self.tests {
+            let rows: Vec<Option<usize>> = test.rows.map_or(vec![None], |rows| (0..rows).map(Some).collect());
+            for region in selection.regions_for(test) {
+                let all = rows.iter().map(|row| Case::new(test.clone(), region, *row, &self.library, request.platform));
+                cases.extend(all.filter(&is_selected));
+            }
         }
-        plan.cases.retain(|case| selection.shard.is_none_or(|shard| case.order % shard.count + 1 == shard.index));
-        Ok(plan)
+        cases.iter_mut().enumerate().for_each(|(order, case)| case.order = order);
+        self.emptiness = cases.is_empty().then(|| self.nothing_selected(selection));
+        cases.retain(|case| selection.shard.is_none_or(|shard| case.order % shard.count + 1 == shard.index));
+        self.places = cases.iter().enumerate().map(|(place, case)| (case.identity(), place)).collect();
+        self.cases = cases;
+        Ok(())
+    }
+
+    /// Spells each region that was asked for as `adapt/` does.
+    fn with_known_regions(&self, selection: &Selection) -> Result<Selection, Problem> {
+        let (known, mut regions) = (self.library.region_names(), Vec::new());
+        for asked in &selection.regions {
+            let found = known.iter().find(|it| *it == asked).or(known.iter().find(|it| it.eq_ignore_ascii_case(asked)));
+            let unknown = || {
+                let unloaded = self.problems.iter().find(|problem| problem.stops_file).cloned();
+                unloaded.unwrap_or(Problem::new(
+                    "unknown region",
+                    format!("no region is named {asked:?}; {}", did_you_mean(asked, &known)),
+                ))
+            };
+            let region = found.ok_or_else(unknown)?.to_string();
+            regions.extend((!regions.contains(&region)).then_some(region));
+        }
+        Ok(Selection { regions, ..selection.clone() })
+    }
+
+    /// Refuses a plan in which nothing was found to run. Only a shard may be empty.
+    pub fn require_cases(&self) -> Result<(), Vec<Problem>> {
+        let is_unloadable = |test: &Arc<Declared>| test.fault.as_ref().is_some_and(|fault| fault.stops_file);
+        let loads_nothing = !self.tests.is_empty() && self.tests.iter().all(is_unloadable);
+        match loads_nothing || self.emptiness.is_some() {
+            true => Err(self.problems.iter().chain(&self.emptiness).cloned().collect()),
+            false => Ok(()),
+        }
+    }
+
+    /// Whether some script doesn't load at all.
+    pub fn lacks_a_script(&self) -> bool {
+        self.problems.iter().any(|problem| problem.stops_file)
+    }
+
+    /// This version of a case of another version.
+    pub(crate) fn counterpart(&self, case: &Case) -> Option<&Case> {
+        self.cases.get(*self.places.get(&case.identity())?)
+    }
+
+    /// The same plan, with only some of its cases.
+    pub(crate) fn narrowed(&self, is_wanted: impl Fn(&Case) -> bool) -> Plan {
+        let cases = self.cases.iter().filter(|case| is_wanted(case)).cloned().collect();
+        Plan { cases, places: HashMap::new(), ..self.clone() }
     }
 
     /// Text with the run's secrets masked.
     pub fn mask(&self, text: &str) -> String {
-        self.inputs.secrets.mask(text)
+        self.library.inputs.secrets.mask(text)
     }
 
-    fn load(&self) -> Result<Vec<Declared>, Vec<Problem>> {
-        let list_all = || {
-            self.project
-                .files
-                .iter()
-                .map(|file| (file, list_tests(&self.scripts, file, &self.inputs)))
-                .collect::<Vec<_>>()
-        };
-        let listed = std::thread::scope(|scope| {
-            std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, list_all).ok()?.join().ok()
-        });
-        let listed =
-            listed.ok_or_else(|| vec![Problem::new("the scripts don't load", "the thread that reads them failed")])?;
-        self.scripts.secret_names().iter().for_each(|name| drop(self.inputs.secret(name)));
-        let (mut tests, mut problems) = (Vec::new(), Vec::new());
-        for (file, outcome) in listed {
-            match outcome {
-                Ok(found) => tests.extend(found),
-                Err(failure) => problems.push(self.problem(file, *failure)),
+    /// A failure as it is shown, at its line.
+    pub fn problem(&self, title: impl Into<String>, failure: &Failure) -> Problem {
+        let mut excerpt = failure.site.as_ref().and_then(|site| self.library.excerpt(site)).map(Box::new);
+        excerpt.iter_mut().flat_map(|excerpt| &mut excerpt.lines).for_each(|line| *line = self.mask(line));
+        let help = failure.help.as_deref().map(|help| self.mask(help));
+        Problem { excerpt, help, ..Problem::new(title, self.mask(&failure.message)) }
+    }
+
+    fn problems_of<'a>(&self, faults: impl Iterator<Item = &'a Fault>) -> Vec<Problem> {
+        let mut problems: Vec<Problem> = Vec::new();
+        for Fault { files, failure, stops_file } in faults {
+            let title = format!("{} {}", files[0], if *stops_file { "doesn't load" } else { "has a mistake" });
+            let files = files.iter().cloned().chain(failure.site.iter().map(|site| site.file.clone())).collect();
+            let problem = Problem { files, stops_file: *stops_file, ..self.problem(title, failure) };
+            // A module's mistake is met by each file that imports it.
+            match problems.iter_mut().find(|known| known.is_same_mistake(&problem)) {
+                Some(known) => known.files.extend(problem.files),
+                None => problems.push(problem),
             }
         }
-        problems.dedup_by(|a, b| a.excerpt.is_some() && (&a.message, &a.excerpt) == (&b.message, &b.excerpt));
-        if problems.is_empty() { Ok(tests) } else { Err(problems) }
+        problems
     }
 
-    fn problem(&self, file: &str, failure: Failure) -> Problem {
-        let mut excerpt = failure.site.and_then(|site| self.scripts.excerpt(&site)).map(Box::new);
-        excerpt.iter_mut().flat_map(|excerpt| &mut excerpt.lines).for_each(|line| *line = self.mask(line));
-        Problem {
-            excerpt,
-            help: failure.help,
-            ..Problem::new(format!("{file} doesn't load"), self.mask(&failure.message))
-        }
-    }
-
-    fn nothing_selected(&self, count: usize, selection: &Selection) -> Problem {
+    fn nothing_selected(&self, selection: &Selection) -> Problem {
         let root = self.project.root.path().display();
-        match (self.project.files.len(), count) {
+        match (self.project.files.len(), self.tests.len()) {
             (0, _) => Problem::new("no case to run", format!("found no .rhai script in {root}"))
                 .help("`truetap init` starts a project"),
             (_, 0) => {
                 Problem::new("no case to run", "the scripts declare no test").help(r#"write test("name", || { ... })"#)
             }
-            _ => {
-                let tags = (!selection.tags.is_empty()).then(|| format!("the tag {}", selection.tags.join(" or ")));
-                let name = selection.grep.as_ref().map(|grep| format!("a name that matches {grep:?}"));
-                let wanted: Vec<String> = tags.into_iter().chain(name).collect();
-                Problem::new("no case selected", format!("no case has {}", wanted.join(" and ")))
-                    .help("`truetap list` shows them all")
-            }
-        }
-    }
-}
-
-impl Selection {
-    fn filter(&self) -> impl Fn(&Case) -> bool {
-        // Names hold brackets and question marks of their own, so the words are also tried as they stand.
-        let words = self.grep.as_ref().map(|grep| grep.to_lowercase());
-        let pattern =
-            self.grep.as_ref().and_then(|grep| regex::RegexBuilder::new(grep).case_insensitive(true).build().ok());
-        let is_row = |grep: &String| {
-            grep.rsplit_once('[')
-                .and_then(|(_, rest)| rest.strip_suffix(']'))
-                .is_some_and(|row| row.parse::<u32>().is_ok())
-        };
-        let pattern = pattern.filter(|_| !self.grep.iter().any(is_row));
-        move |case| {
-            let has =
-                |wanted: &String| case.test.options.tags.iter().any(|tag| tag.to_lowercase() == wanted.to_lowercase());
-            let is_named = |words: &String| {
-                case.name.to_lowercase().contains(words) || pattern.as_ref().is_some_and(|it| it.is_match(&case.name))
-            };
-            (self.tags.is_empty() || self.tags.iter().any(has)) && words.as_ref().is_none_or(is_named)
+            _ => selection.leaves_nothing(),
         }
     }
 }

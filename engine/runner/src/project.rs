@@ -1,22 +1,30 @@
 //! Finding a project and its scripts.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use truetap_types::{Root, write_atomically};
-use walkdir::WalkDir;
+use truetap_types::Root;
+use walkdir::{DirEntry, WalkDir};
 
 use crate::Problem;
 
 pub(crate) const SETTINGS_FILE: &str = "truetap.toml";
 const CASES: &str = "cases";
+const ADAPT: &str = "adapt";
+const LIB: &str = "lib";
 /// These hold scripts that declare no tests, or nothing of the user's.
-const NOT_CASES: [&str; 4] = ["lib", "adapt", "node_modules", "target"];
+const NOT_CASES: [&str; 4] = [LIB, ADAPT, "node_modules", "target"];
 
+/// Files are named from the root, with `/` between folders.
 #[derive(Debug, Clone)]
 pub struct Project {
     pub root: Root,
-    /// The scripts that were asked for, from the root, with `/` between folders.
+    /// The scripts of tests that were asked for.
     pub files: Vec<String>,
+    pub adapt_files: Vec<String>,
+    pub modules: Vec<String>,
+    /// The scripts and folders that were asked for.
+    paths: Vec<PathBuf>,
 }
 
 fn root_above(path: &Path) -> &Path {
@@ -31,67 +39,122 @@ fn is_script(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rhai")) && !path.is_dir()
 }
 
-fn scripts_under(folder: &Path, root: &Path) -> Result<Vec<PathBuf>, walkdir::Error> {
-    let folder = if folder == root && root.join(CASES).is_dir() { root.join(CASES) } else { folder.to_owned() };
-    let is_wanted = |entry: &walkdir::DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        entry.depth() == 0
-            || !(name.starts_with('.') || entry.path().parent() == Some(root) && NOT_CASES.contains(&&*name))
-    };
-    let entries: Vec<_> =
-        WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_wanted).collect::<Result<_, _>>()?;
-    Ok(entries.into_iter().map(walkdir::DirEntry::into_path).filter(|path| is_script(path)).collect())
+fn unreadable(path: &Path, error: impl ToString) -> Problem {
+    Problem::new(format!("can't read {}", path.display()), error)
+}
+
+fn real(path: &Path) -> Result<PathBuf, Problem> {
+    path.canonicalize().map_err(|error| unreadable(path, error))
 }
 
 impl Project {
     /// With no paths, the whole project around the current folder.
     pub fn find(paths: &[PathBuf]) -> Result<Project, Problem> {
-        let unreadable =
-            |path: &Path, error: &dyn std::fmt::Display| Problem::new(format!("can't read {}", path.display()), error);
-        let real = |path: &Path| path.canonicalize().map_err(|error| unreadable(path, &error));
         let mut paths: Vec<PathBuf> = paths.iter().map(|path| real(path)).collect::<Result<_, _>>()?;
         if paths.is_empty() {
             paths.push(root_above(&real(Path::new("."))?).to_owned());
         }
         let root = root_above(&paths[0]);
-        let mut files: Vec<String> = Vec::new();
         for path in &paths {
             if root_above(path) != root {
                 let message = format!("{} and {} belong to different projects", paths[0].display(), path.display());
                 return Err(Problem::new("more than one project", message).help("run each by itself"));
             }
-            let scripts = if path.is_dir() {
-                scripts_under(path, root).map_err(|error| unreadable(path, &error))?
-            } else if is_script(path) {
-                vec![path.clone()]
-            } else {
+            if !path.is_dir() && !is_script(path) {
                 return Err(Problem::new(
                     "not a script",
                     format!("{} is neither a .rhai file nor a folder", path.display()),
                 ));
-            };
-            let names = scripts
-                .iter()
-                .filter_map(|script| script.strip_prefix(root).ok())
-                .map(|name| name.to_string_lossy().into_owned());
-            let new: Vec<String> = names.filter(|name| !files.contains(name)).collect();
-            files.extend(new);
+            }
         }
-        Ok(Project { root: Root::new(root).map_err(|error| unreadable(root, &error))?, files })
+        Project::at(root, paths.clone())
+    }
+
+    /// The project around the current folder, without its tests.
+    pub fn around_here() -> Result<Project, Problem> {
+        Project::at(root_above(&real(Path::new("."))?), Vec::new())
+    }
+
+    fn at(root: &Path, paths: Vec<PathBuf>) -> Result<Project, Problem> {
+        let root = Root::new(root).map_err(|error| unreadable(root, error))?;
+        let project = Project { root, paths, files: Vec::new(), adapt_files: Vec::new(), modules: Vec::new() };
+        // A folder that can't be read would lose its cases without a word.
+        let mut entries = project.places().into_iter().filter(|place| place.exists()).flat_map(|it| project.walk(it));
+        match entries.find_map(Result::err) {
+            Some(error) => Err(unreadable(error.path().unwrap_or(project.root.path()), &error)),
+            None => Ok(project.rescanned()),
+        }
+    }
+
+    /// The same project, with the scripts that it has now.
+    pub(crate) fn rescanned(&self) -> Project {
+        let under = |places: Vec<PathBuf>| {
+            let entries = places.into_iter().flat_map(|place| self.walk(place)).flatten();
+            let scripts = entries.map(DirEntry::into_path).filter(|path| is_script(path));
+            let mut seen = BTreeSet::new();
+            let names = scripts
+                .filter_map(|path| Some(path.strip_prefix(self.root.path()).ok()?.to_string_lossy().into_owned()));
+            names.filter(|name| seen.insert(name.clone())).collect::<Vec<String>>()
+        };
+        let [adapt_files, modules] = [ADAPT, LIB].map(|folder| under(vec![self.root.path().join(folder)]));
+        let mut files = under(self.places_of_tests());
+        files.retain(|file| !adapt_files.contains(file) && !modules.contains(file));
+        Project { files, adapt_files, modules, ..self.clone() }
+    }
+
+    /// The same project, which goes on with those scripts of an earlier one that are `kept` though they have gone.
+    pub(crate) fn with_deleted(&self, earlier: &Project, kept: &[String]) -> Project {
+        let mut project = self.clone();
+        let lists = [(&mut project.files, &earlier.files), (&mut project.adapt_files, &earlier.adapt_files)];
+        for (now, then) in lists {
+            let gone: Vec<String> =
+                then.iter().filter(|file| kept.contains(file) && !now.contains(file)).cloned().collect();
+            now.extend(gone);
+        }
+        project
+    }
+
+    pub(crate) fn scripts(&self) -> impl Iterator<Item = &String> {
+        self.files.iter().chain(&self.adapt_files).chain(&self.modules)
+    }
+
+    fn places_of_tests(&self) -> Vec<PathBuf> {
+        let cases = self.root.path().join(CASES);
+        self.paths
+            .iter()
+            .map(|path| if path == self.root.path() && cases.is_dir() { &cases } else { path }.clone())
+            .collect()
+    }
+
+    fn places(&self) -> Vec<PathBuf> {
+        [ADAPT, LIB].map(|folder| self.root.path().join(folder)).into_iter().chain(self.places_of_tests()).collect()
+    }
+
+    fn walk(&self, place: PathBuf) -> impl Iterator<Item = walkdir::Result<DirEntry>> {
+        WalkDir::new(place).sort_by_file_name().into_iter().filter_entry(|entry| {
+            let name = entry.file_name().to_string_lossy();
+            let is_set_apart = entry.path().parent() == Some(self.root.path()) && NOT_CASES.contains(&&*name);
+            entry.depth() == 0 || !(name.starts_with('.') || is_set_apart)
+        })
+    }
+
+    /// Every folder in which a script may come or go, or on the way to one of `files`, up to the one above the root.
+    pub(crate) fn folders_to_watch<'a>(&self, files: impl Iterator<Item = &'a String>) -> BTreeSet<PathBuf> {
+        let root = self.root.path();
+        let entries = self.places().into_iter().flat_map(|place| self.walk(place)).flatten();
+        let folders = entries.filter(|entry| entry.path().is_dir()).map(DirEntry::into_path);
+        let ends: Vec<PathBuf> = files.filter_map(|file| self.root.resolve(file).ok()).chain(self.places()).collect();
+        let on_the_way =
+            ends.iter().flat_map(|end| end.ancestors().skip(1).take_while(|above| above.starts_with(root)));
+        folders.chain(on_the_way.chain(root.parent()).map(Path::to_owned)).collect()
     }
 
     pub fn name(&self) -> String {
         self.root.path().file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
 
-    /// Keeps `.truetap/` out of git, whether or not the project's own `.gitignore` names it.
-    pub fn hide_runs_from_git(&self) -> std::io::Result<()> {
-        let path = self.root.path().join(".truetap/.gitignore");
-        if path.exists() { Ok(()) } else { write_atomically(&path, |file| file.write_all(b"*\n")) }
-    }
-
     /// Where runs are kept unless they are told otherwise.
     pub fn runs_folder(&self) -> PathBuf {
-        self.root.path().join(".truetap/runs")
+        self.root.local_folder().join("runs")
     }
 }

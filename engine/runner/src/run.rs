@@ -4,42 +4,51 @@ use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
 use std::time::Instant;
 
-use parking_lot::{Mutex, RwLock};
 use tokio::runtime::Handle;
 use tokio::sync::watch;
-use truetap_bindings::STACK_BYTES;
+use truetap_bindings::{STACK_BYTES, Session};
 use truetap_driver::{DriverResult, Platform};
-use truetap_evidence::{CaseRecord, Reason, Verdict};
+use truetap_evidence::Failure;
 use truetap_report::{RESULT_JSON, Reporter, RunEvent, RunInfo, RunResult};
+use truetap_steps::Logins;
 
-use crate::attempts::EVIDENCE;
-use crate::{Case, Plan, Problem};
+use crate::attempts::{EVIDENCE, Trial};
+use crate::queue::Queue;
+use crate::{Case, Ledger, Live, Plan, Problem};
+
+/// Is handed a failed case's name, its device and its failure.
+pub type OnFailure<'a> = &'a (dyn Fn(&str, &mut Session, &Failure) + Sync);
 
 #[non_exhaustive]
-pub struct RunOptions {
+pub struct RunOptions<'a> {
     pub out: PathBuf,
     /// Keep a frame for each step, not only for failures and findings.
     pub trace: bool,
     pub update_baselines: bool,
     /// Once true, running cases stop and the rest never run.
     pub cancelled: watch::Receiver<bool>,
+    /// Each case runs as this has it when its turn comes.
+    pub live: Option<&'a Live>,
+    pub ledger: Option<&'a Ledger>,
+    pub on_failure: Option<OnFailure<'a>>,
 }
 
-impl RunOptions {
-    pub fn new(out: PathBuf, cancelled: watch::Receiver<bool>) -> RunOptions {
-        RunOptions { out, trace: true, update_baselines: false, cancelled }
+impl RunOptions<'_> {
+    pub fn new(out: PathBuf, cancelled: watch::Receiver<bool>) -> Self {
+        RunOptions { out, trace: true, update_baselines: false, cancelled, live: None, ledger: None, on_failure: None }
     }
 }
 
 pub(crate) struct Run<'a> {
-    pub plan: &'a Plan,
+    plan: &'a Plan,
+    pub logins: &'a Logins,
     pub platform: &'a dyn Platform,
-    pub options: &'a RunOptions,
+    pub options: &'a RunOptions<'a>,
     pub runtime: &'a Handle,
     events: mpsc::Sender<RunEvent>,
 }
 
-/// Blocks until every case has a verdict and every reporter has heard of it.
+/// Blocks until every case has a verdict and every reporter has heard of it. The platform is left running.
 pub fn run(
     plan: &Plan,
     platform: &dyn Platform,
@@ -67,18 +76,18 @@ pub fn run(
     tell(&RunEvent::Started { info: info.clone(), total: plan.cases.len() });
     plan.settings.warnings.iter().for_each(|warning| tell(&RunEvent::Warning(warning.clone())));
 
-    let needs_device = plan.cases.iter().any(|case| case.exclusion(platform.name()).is_none());
+    let needs_device = plan.cases.iter().any(|case| case.obstacle.is_none());
     let started = if needs_device { runtime.block_on(platform.start()) } else { Ok(()) };
-    let (queue, floor) = (Mutex::new(plan.cases.iter()), RwLock::new(()));
+    let (queue, logins) = (Queue::new(&plan.cases), Logins::new(plan.project.root.clone()));
     let (events, heard) = mpsc::channel();
     let mut records = Vec::new();
     std::thread::scope(|scope| {
         for _ in 0..info.workers {
-            let run = Run { plan, platform, options, runtime, events: events.clone() };
-            let (queue, floor, started) = (&queue, &floor, &started);
+            let run = Run { plan, logins: &logins, platform, options, runtime, events: events.clone() };
+            let (queue, started) = (&queue, &started);
             let _ = std::thread::Builder::new()
                 .stack_size(STACK_BYTES)
-                .spawn_scoped(scope, move || run.work(queue, floor, started));
+                .spawn_scoped(scope, move || run.work(queue, started));
         }
         drop(events);
         for event in heard {
@@ -88,7 +97,6 @@ pub fn run(
             tell(&event);
         }
     });
-    runtime.block_on(platform.stop());
     if records.len() != plan.cases.len() {
         return Err(Problem::new("the run did not finish", "no thread could be started for its workers"));
     }
@@ -123,28 +131,16 @@ impl Run<'_> {
         *self.options.cancelled.borrow()
     }
 
-    fn work(&self, queue: &Mutex<std::slice::Iter<Case>>, floor: &RwLock<()>, started: &DriverResult<()>) {
-        loop {
-            // The floor is taken while the queue is held, so that a serial case keeps its place in the order.
-            let mut waiting = queue.lock();
-            let Some(case) = waiting.next() else { return };
-            let _turn = if case.test.options.serial { (None, Some(floor.write())) } else { (Some(floor.read()), None) };
-            drop(waiting);
-            self.emit(RunEvent::CaseFinished(Arc::new(self.decide(case, started))));
-        }
-    }
-
-    fn decide(&self, case: &Case, started: &DriverResult<()>) -> CaseRecord {
-        match (case.exclusion(self.platform.name()), started) {
-            (Some((reason, message)), _) => self.unstarted(case, Verdict::Excluded, reason, message),
-            (_, Err(error)) => self.unstarted(case, Verdict::NeverRan, Reason::NoDevice, error.to_string()),
-            _ if self.is_cancelled() => {
-                self.unstarted(case, Verdict::NeverRan, Reason::Cancelled, "the run was interrupted".to_owned())
-            }
-            _ => {
-                self.emit(RunEvent::CaseStarted { order: case.order, name: self.plan.mask(&case.name) });
-                self.run_with_retries(case)
-            }
+    fn work(&self, queue: &Queue, started: &DriverResult<()>) {
+        while let Some(turn) = queue.next() {
+            let latest = self.options.live.map(Live::plan);
+            let newer = latest.as_deref().and_then(|plan| Some((plan, plan.counterpart(turn.case)?)));
+            let (plan, case) = newer.unwrap_or((self.plan, turn.case));
+            let case = Case { order: turn.case.order, ..case.clone() };
+            let mut trial = Trial::new(self, plan, &case);
+            let record = trial.decide(started);
+            self.options.ledger.inspect(|ledger| ledger.note(plan, &case, trial.used, &record));
+            self.emit(RunEvent::CaseFinished(Arc::new(record)));
         }
     }
 }

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use toml::{Table, Value};
+use truetap_bindings::Sources;
 use truetap_evidence::Excerpt;
 use truetap_sandbox::RequestPattern;
 use truetap_steps::Setup;
-use truetap_types::{DeadTap, LONGEST_WAIT_MS, Root, Site, did_you_mean};
+use truetap_types::{DeadTap, LONGEST_WAIT_MS, Site, did_you_mean};
 use url::Url;
 
 use crate::Problem;
@@ -78,14 +79,13 @@ impl Settings {
     pub const MOST_WORKERS: u64 = 64;
     pub const MOST_RETRIES: u64 = 10;
 
-    pub fn load(root: &Root, env: Option<&str>) -> Result<Settings, Problem> {
-        let text = match root.path().join(SETTINGS_FILE).exists() {
-            true => root
-                .read_text(SETTINGS_FILE, LARGEST_FILE)
-                .map_err(|error| Problem::new(format!("{SETTINGS_FILE} doesn't load"), error))?,
-            false => String::new(),
+    pub(crate) fn load(sources: &Sources, env: Option<&str>) -> Result<Settings, Problem> {
+        let text = match sources.text(SETTINGS_FILE, LARGEST_FILE) {
+            Err(_) if !sources.root().path().join(SETTINGS_FILE).exists() => Ok(String::new()),
+            read => read.map_err(|error| Problem::new(format!("{SETTINGS_FILE} doesn't load"), error)),
         };
-        Settings::parse(&text, env)
+        let blamed = |problem| Problem { files: vec![SETTINGS_FILE.to_owned()], stops_file: true, ..problem };
+        text.and_then(|text| Settings::parse(&text, env)).map_err(blamed)
     }
 
     fn parse(text: &str, env: Option<&str>) -> Result<Settings, Problem> {

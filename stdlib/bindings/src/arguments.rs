@@ -166,3 +166,10 @@ pub(crate) fn within<T: PartialOrd + std::fmt::Display>(value: T, what: &str, le
         Err(format!("{what} must be from {least} to {most}, not {value}"))
     }
 }
+
+pub(crate) fn text_pairs(map: Option<Map<String, Value>>) -> Parsed<Vec<(String, String)>> {
+    map.into_iter()
+        .flatten()
+        .map(|(key, value)| Ok((key.clone(), String::parse(&value, &format!("`{key}`"))?)))
+        .collect()
+}

@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use rhai::{Dynamic, Engine, ImmutableString, NativeCallContext};
+use rhai::{Dynamic, NativeCallContext};
 use truetap_evidence::{Failure, Reason, Secrets};
 
 use crate::arguments::from_json;
-use crate::engine::{Raised, call_site, raise};
-use crate::missing_secrets::{not_set, stand_in};
+use crate::engine::{Raised, call_site, raise, text_in};
+use crate::functions::{Natives, misused};
+use crate::loading::{not_set, stand_in};
 
 const UNIQUE_LENGTH: usize = 10;
 
@@ -29,40 +31,59 @@ impl Inputs {
     }
 }
 
-/// At a file's top level a missing secret is no error: it must stop the cases that need it, not the whole file.
-pub(crate) fn register_data(
-    engine: &mut Engine,
-    inputs: &Inputs,
-    file: &str,
-    is_top_level: impl Fn() -> bool + Send + Sync + 'static,
-) {
-    let inputs = Arc::new(inputs.clone());
-    let (given, own_file) = (inputs.clone(), file.to_owned());
-    engine.register_fn("param", move |context: NativeCallContext, name: &str| -> Raised<String> {
-        let missing = Failure::new(Reason::Precondition, format!("the parameter {name:?} is not set"));
-        given.params.get(name).cloned().ok_or_else(|| {
-            let help = format!("pass --param {name}=…, or set it under [params] in truetap.toml");
-            raise(missing.help(help).at(&call_site(&context, &own_file)))
-        })
-    });
-    let given = inputs.clone();
-    engine.register_fn("param", move |name: &str, otherwise: Dynamic| {
-        given.params.get(name).cloned().map_or(otherwise, Dynamic::from)
-    });
-    let file = file.to_owned();
-    engine.register_fn("secret", move |context: NativeCallContext, name: &str| -> Raised<String> {
-        let value = inputs.secret(name).or_else(|| is_top_level().then(|| stand_in(name)));
-        value.ok_or_else(|| raise(not_set(name).at(&call_site(&context, &file))))
-    });
+/// The values of one engine.
+#[derive(Default)]
+pub(crate) struct Values {
+    pub inputs: Inputs,
+    /// Before that, a missing secret is no error: it must stop the cases that need it, not the whole file.
+    pub has_begun: AtomicBool,
+    pub uniques_made: AtomicUsize,
+}
 
-    engine.register_fn("unique", |word: ImmutableString| {
-        let digits = std::iter::successors(Some(RandomState::new().hash_one(word.as_str())), |rest| Some(rest / 36));
-        format!(
-            "{word}-{}",
-            digits.take(UNIQUE_LENGTH).filter_map(|rest| char::from_digit((rest % 36) as u32, 36)).collect::<String>()
-        )
-    });
-    engine.register_fn("json", |text: &str| -> Raised<Dynamic> {
-        serde_json::from_str(text).map(from_json).map_err(|error| format!("that is not JSON: {error}").into())
-    });
+impl Values {
+    pub fn new(inputs: &Inputs) -> Arc<Values> {
+        Arc::new(Values { inputs: inputs.clone(), ..Values::default() })
+    }
+
+    pub fn add_to(self: &Arc<Values>, natives: &mut Natives) {
+        for name in ["param", "secret", "unique", "json"] {
+            let values = self.clone();
+            natives.add(name, move |context, arguments| values.give(name, context, arguments));
+        }
+    }
+
+    fn give(&self, function: &str, context: &NativeCallContext, arguments: &[Dynamic]) -> Raised<Dynamic> {
+        let refuse = |failure: Failure| raise(failure.at(&call_site(context)));
+        let text = arguments.first().and_then(text_in).ok_or_else(|| refuse(misused(function)))?;
+        match (function, &arguments[1..]) {
+            ("param", [] | [_]) => {
+                let given = self.inputs.params.get(&text).cloned().map(Dynamic::from);
+                given.or(arguments.get(1).cloned()).ok_or_else(|| refuse(no_parameter(&text)))
+            }
+            ("secret", []) => {
+                let awaited = || (!self.has_begun.load(Ordering::Relaxed)).then(|| stand_in(&text));
+                self.inputs.secret(&text).or_else(awaited).map(Dynamic::from).ok_or_else(|| refuse(not_set(&text)))
+            }
+            ("unique", []) => {
+                self.uniques_made.fetch_add(1, Ordering::Relaxed);
+                Ok(unique(&text).into())
+            }
+            ("json", []) => {
+                serde_json::from_str(&text).map(from_json).map_err(|error| format!("that is not JSON: {error}").into())
+            }
+            _ => Err(refuse(misused(function))),
+        }
+    }
+}
+
+fn no_parameter(name: &str) -> Failure {
+    Failure::new(Reason::Precondition, format!("the parameter {name:?} is not set"))
+        .help(format!("pass --param {name}=…, or set it under [params] in truetap.toml"))
+}
+
+fn unique(word: &str) -> String {
+    let digits = std::iter::successors(Some(RandomState::new().hash_one(word)), |rest| Some(rest / 36));
+    let random: String =
+        digits.take(UNIQUE_LENGTH).filter_map(|rest| char::from_digit((rest % 36) as u32, 36)).collect();
+    format!("{word}-{random}")
 }

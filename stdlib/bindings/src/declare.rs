@@ -1,50 +1,93 @@
-//! The calls that a file's top level makes: `test` and the hooks.
+//! The calls that a file's top level makes: tests, hooks and adaptation.
 
-use rhai::{Array, Dynamic, Engine, FnPtr, NativeCallContext};
+use rhai::{Dynamic, FnPtr, Map, NativeCallContext};
 use truetap_evidence::Failure;
+use truetap_types::Target;
 
-use crate::engine::{Raised, raise, register};
+use crate::arguments::{Argument, to_json};
+use crate::engine::{Raised, call_site, raise, text_in};
+use crate::functions::{FUNCTIONS, Kind, Natives, misused};
+use crate::kept::Kept;
 
 pub(crate) enum Declaration {
-    Test { name: String, options: Dynamic, body: FnPtr },
-    BeforeEach(FnPtr),
-    AfterEach(FnPtr),
+    Test {
+        name: String,
+        options: Dynamic,
+        body: Kept,
+    },
+    BeforeEach(Kept),
+    AfterEach(Kept),
+    Account {
+        name: String,
+        details: Map,
+    },
+    Region {
+        name: String,
+        details: Map,
+    },
+    OnLogin(Kept),
+    OnRegion(Kept),
+    Entry {
+        name: String,
+        body: Kept,
+    },
+    Interrupt {
+        trigger: Target,
+        body: Kept,
+    },
+    /// `account()` or `region()`, which declare nothing.
+    Current(&'static str),
 }
 
-pub(crate) fn data_row(options: &Dynamic, row: usize) -> Option<Dynamic> {
-    options.read_lock::<rhai::Map>()?.get("data")?.flatten_clone().read_lock::<Array>()?.get(row).cloned()
-}
-
-fn parse(function: &str, arguments: &[Dynamic]) -> Option<Declaration> {
-    let (body, rest) = arguments.split_last()?;
-    let body: FnPtr = body.clone().try_cast()?;
-    let name = |name: &Dynamic| name.clone().into_string().ok().filter(|name| !name.trim().is_empty());
-    match (function, rest) {
-        ("test", [given]) => Some(Declaration::Test { name: name(given)?, options: rhai::Map::new().into(), body }),
-        ("test", [given, options]) if options.is_map() => {
-            Some(Declaration::Test { name: name(given)?, options: options.clone(), body })
+fn parse(function: &'static str, context: &NativeCallContext, arguments: &[Dynamic]) -> Option<Declaration> {
+    let kept = |body: &Dynamic| body.clone().try_cast::<FnPtr>().map(|closure| Kept::new(context, closure));
+    let named = |name: &Dynamic| text_in(name).filter(|name| !name.trim().is_empty());
+    Some(match (function, arguments) {
+        ("test", [name, body]) => {
+            Declaration::Test { name: named(name)?, options: Map::new().into(), body: kept(body)? }
         }
-        ("before_each", []) => Some(Declaration::BeforeEach(body)),
-        ("after_each", []) => Some(Declaration::AfterEach(body)),
-        _ => None,
+        ("test", [name, options, body]) if options.is_map() => {
+            Declaration::Test { name: named(name)?, options: options.clone(), body: kept(body)? }
+        }
+        ("before_each", [body]) => Declaration::BeforeEach(kept(body)?),
+        ("after_each", [body]) => Declaration::AfterEach(kept(body)?),
+        ("account" | "region", []) => Declaration::Current(function),
+        ("account", [name, details]) => {
+            Declaration::Account { name: named(name)?, details: details.clone().try_cast()? }
+        }
+        ("region", [name, details]) => Declaration::Region { name: named(name)?, details: details.clone().try_cast()? },
+        ("on_login", [body]) => Declaration::OnLogin(kept(body)?),
+        ("on_region", [body]) => Declaration::OnRegion(kept(body)?),
+        ("entry", [name, body]) => Declaration::Entry { name: named(name)?, body: kept(body)? },
+        ("interrupt", [trigger, body]) => {
+            Declaration::Interrupt { trigger: Target::read(&to_json(trigger).ok()?).ok()??, body: kept(body)? }
+        }
+        _ => return None,
+    })
+}
+
+pub(crate) fn add_declarations(
+    natives: &mut Natives,
+    declare: impl Fn(&NativeCallContext, Declaration) -> Raised<Dynamic> + Clone + Send + Sync + 'static,
+) {
+    for function in FUNCTIONS.iter().filter(|function| function.kind == Kind::Declaration) {
+        let declare = declare.clone();
+        natives.add(function.name, move |context, arguments| {
+            let mistake = || raise(misused(function.name).at(&call_site(context)));
+            declare(context, parse(function.name, context, arguments).ok_or_else(mistake)?)
+        });
     }
 }
 
-pub(crate) fn register_declarations(
-    engine: &mut Engine,
-    declare: impl Fn(&NativeCallContext, Declaration) -> Raised<()> + Clone + Send + Sync + 'static,
-) {
-    let usages = [
-        ("test", r#"test("name", || { ... }) or test("name", #{ options }, || { ... })"#),
-        ("before_each", "before_each(|| { ... })"),
-        ("after_each", "after_each(|| { ... })"),
-    ];
-    for (function, usage) in usages {
-        let declare = declare.clone();
-        register(engine, function, move |context, arguments| {
-            let declaration =
-                parse(function, &arguments).ok_or_else(|| raise(Failure::script(format!("write {usage}"))))?;
-            declare(context, declaration).map(Dynamic::from)
-        });
+impl Declaration {
+    /// The failure of making it where it doesn't belong.
+    pub fn misplaced(&self) -> Failure {
+        Failure::script(match self {
+            Declaration::Test { .. } | Declaration::BeforeEach(_) | Declaration::AfterEach(_) => {
+                "tests and their hooks belong at the top level of a file in cases/".to_owned()
+            }
+            Declaration::Current(function) => format!("{function}() is known only while a case runs"),
+            _ => "accounts, regions, on_login and on_region belong at the top level of a file in adapt/".to_owned(),
+        })
     }
 }

@@ -1,6 +1,5 @@
 //! The Rhai engine with its limits.
 
-use std::any::TypeId;
 use std::sync::{Arc, LazyLock};
 
 use rhai::packages::{Package, StandardPackage};
@@ -10,7 +9,6 @@ use truetap_types::Site;
 
 pub(crate) type Raised<T> = Result<T, Box<EvalAltResult>>;
 
-const MOST_ARGUMENTS: usize = 5;
 pub(crate) const LONGEST_STRING: usize = 32 << 20;
 pub(crate) const MOST_ITEMS: usize = 1_000_000;
 pub(crate) const DEEPEST_CALL: usize = 100;
@@ -33,18 +31,8 @@ pub(crate) fn bare_engine() -> Engine {
     engine
 }
 
-/// Registers a function for any arguments, so that it can say itself what is wrong with them.
-pub(crate) fn register(
-    engine: &mut Engine,
-    name: &str,
-    function: impl Fn(&NativeCallContext, Vec<Dynamic>) -> Raised<Dynamic> + Clone + Send + Sync + 'static,
-) {
-    for count in 0..=MOST_ARGUMENTS {
-        let function = function.clone();
-        engine.register_raw_fn(name, vec![TypeId::of::<Dynamic>(); count], move |context, arguments| {
-            function(&context, arguments.iter().map(|argument| argument.flatten_clone()).collect())
-        });
-    }
+pub(crate) fn text_in(value: &Dynamic) -> Option<String> {
+    value.clone().into_string().ok()
 }
 
 pub(crate) fn site_of(file: &str, position: Position) -> Site {
@@ -55,8 +43,8 @@ pub(crate) fn site_of(file: &str, position: Position) -> Site {
     }
 }
 
-pub(crate) fn call_site(context: &NativeCallContext, file: &str) -> Site {
-    site_of(context.call_source().unwrap_or(file), context.call_position())
+pub(crate) fn call_site(context: &NativeCallContext) -> Site {
+    site_of(context.call_source().unwrap_or_default(), context.call_position())
 }
 
 /// An error that no `catch` takes.

@@ -1,22 +1,28 @@
-//! The functions that Rhai scripts call, each a thin call into Tester.
+//! Rhai scripts: loading them, checking them, and running them through a Tester.
 
+mod adaptation;
 mod arguments;
 mod case;
 mod data;
 mod declare;
 mod engine;
-mod listing;
-mod missing_secrets;
+mod functions;
+mod kept;
+mod lint;
+mod loading;
 mod mistakes;
 mod primitives;
 mod scripts;
 mod targets;
 mod test_options;
 
-pub use case::{Attempt, Limits, run_case};
+pub use adaptation::{Account, Persona, Region};
+pub use case::{Attempt, Casting, Ended, Evaluated, Limits, Memory, Session, as_statement, is_complete, run_case};
 pub use data::Inputs;
-pub use listing::{Declared, list_tests};
-pub use scripts::Scripts;
+pub use functions::{FUNCTIONS, Function, definitions};
+pub use lint::Remark;
+pub use loading::{Declared, Fault, Library, Part};
+pub use scripts::{Content, Sources};
 pub use test_options::TestOptions;
 
 /// Threads that run scripts need a stack this deep, for the nesting that scripts are allowed.

@@ -5,16 +5,8 @@ use truetap_evidence::Failure;
 use truetap_types::{Site, nearest};
 
 use crate::engine::{DEEPEST_CALL, LONGEST_STRING, MOST_ITEMS, site_of};
-use crate::primitives::PRIMITIVES;
+use crate::functions::FUNCTIONS;
 
-/// The functions that Rhai finds by the types of their arguments, with how each is written.
-const TYPED_FUNCTIONS: [(&str, &str); 5] = [
-    ("step", r#"step("name", || { ... })"#),
-    ("param", r#"param("name") or param("name", default)"#),
-    ("secret", r#"secret("NAME")"#),
-    ("unique", r#"unique("word")"#),
-    ("json", "json(text)"),
-];
 /// What other tools call it, and what to write here.
 const FOREIGN_NAMES: [(&str, &str); 8] = [
     ("click", "tap"),
@@ -80,10 +72,10 @@ pub(crate) fn failure_of(error: EvalAltResult, file: &str) -> Failure {
             true => format!("a string has grown past the limit of {} MB", LONGEST_STRING >> 20),
             false => format!("an array or a map has grown past the limit of {MOST_ITEMS} items"),
         }),
-        EvalAltResult::ErrorFunctionNotFound(call, _) if call.starts_with("anon$") => {
-            Failure::script("the closure takes the wrong number of parameters")
-                .help("a test with `data` and a mock take one: |row| { ... }; all others none: || { ... }")
-        }
+        EvalAltResult::ErrorFunctionNotFound(call, _) if call.starts_with("anon$") => Failure::script(
+            "the closure takes the wrong number of parameters",
+        )
+        .help("a test with `data`, a mock, an entry, on_login and on_region take one: |row| { ... }; all others none"),
         EvalAltResult::ErrorFunctionNotFound(call, _) => unknown_function(&call),
         mut other => Failure::script(other.clear_position()),
     };
@@ -93,17 +85,15 @@ pub(crate) fn failure_of(error: EvalAltResult, file: &str) -> Failure {
 /// `call` is a name and the types of its arguments: `total (i64, map)`.
 fn unknown_function(call: &str) -> Failure {
     let (name, types) = call.split_once(' ').unwrap_or((call, "()"));
-    if let Some((_, usage)) = TYPED_FUNCTIONS.iter().find(|(known, _)| *known == name) {
-        return Failure::script(format!("write {usage}"));
-    }
     let plain =
         [("&str | ImmutableString | String", "string"), ("i64", "integer"), ("f64", "float"), ("Fn", "closure")];
     let types = plain.iter().fold(types.to_owned(), |types, (rust, word)| types.replace(rust, word));
-    let known =
-        PRIMITIVES.iter().chain(&TYPED_FUNCTIONS).map(|(name, _)| *name).chain(["test", "before_each", "after_each"]);
+    Failure { help: other_name(name, []), ..Failure::script(format!("there is no function {name}{types}")) }
+}
+
+/// Help for a name that no function has. `more` are the script's own names.
+pub(crate) fn other_name<'a>(name: &str, more: impl IntoIterator<Item = &'a str>) -> Option<String> {
     let foreign = FOREIGN_NAMES.iter().find(|(theirs, _)| *theirs == name).map(|(_, ours)| *ours);
-    Failure {
-        help: foreign.or_else(|| nearest(name, known)).map(|name| format!("did you mean `{name}`?")),
-        ..Failure::script(format!("there is no function {name}{types}"))
-    }
+    let known = FUNCTIONS.iter().map(|function| function.name).chain(more);
+    foreign.or_else(|| nearest(name, known)).map(|name| format!("did you mean `{name}`?"))
 }

@@ -22,13 +22,30 @@ pub struct TestOptions {
     pub platforms: Vec<&'static str>,
     pub profile: Profile,
     pub limit_ms: Option<u64>,
-    /// How many rows of data it has, if it has any.
-    pub rows: Option<usize>,
+    pub account: Option<String>,
+    /// The states that its account must have.
+    pub needs: Vec<String>,
+    pub regions: Vec<String>,
+    pub(crate) data: Option<Data>,
     /// No other case runs beside it.
     pub serial: bool,
     pub dead_tap: Option<DeadTap>,
     pub skip: Option<String>,
     pub retry_writes: bool,
+    /// It is about a pop-up, which no `interrupt` may clear for it.
+    pub ignores_interrupts: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Data {
+    /// How many rows the script lists.
+    Listed(usize),
+    File(String),
+}
+
+fn distinct(regions: Vec<String>) -> Parsed<Vec<String>> {
+    let repeated = regions.iter().enumerate().find(|(index, region)| regions[..*index].contains(region));
+    repeated.map_or(Ok(()), |(_, region)| Err(format!("`regions` has {region:?} twice"))).map(|()| regions.clone())
 }
 
 impl TestOptions {
@@ -51,9 +68,15 @@ impl TestOptions {
             platforms: platforms.iter().map(|name| one_of(name, "a platform", &PLATFORMS)).collect::<Parsed<_>>()?,
             profile,
             limit_ms: keys.take("limit_ms")?.map(|ms| within(ms, "`limit_ms`", 1, LONGEST_WAIT_MS)).transpose()?,
-            rows: match keys.take("data")? {
-                Some(Value::Array(rows)) => Some(within(rows.len(), "the number of rows in `data`", 1, MOST_ROWS)?),
-                Some(_) => return Err("`data` must be a list of rows".to_owned()),
+            account: keys.take("account")?,
+            needs: keys.take("needs")?.unwrap_or_default(),
+            regions: distinct(keys.take("regions")?.unwrap_or_default())?,
+            data: match keys.take("data")? {
+                Some(Value::Array(rows)) => {
+                    Some(Data::Listed(within(rows.len(), "the number of rows in `data`", 1, MOST_ROWS)?))
+                }
+                Some(Value::String(file)) => Some(Data::File(file)),
+                Some(_) => return Err("`data` must be a list of rows, or the path of a CSV or xlsx file".to_owned()),
                 None => None,
             },
             serial: keys.flag("serial")?,
@@ -68,6 +91,7 @@ impl TestOptions {
                 Some(_) => return Err("`skip` must be a reason, in words".to_owned()),
             },
             retry_writes: keys.flag("retry_writes")?,
+            ignores_interrupts: keys.take("interrupts")? == Some(false),
         };
         keys.finish("an option of test")?;
         Ok(options)

@@ -44,6 +44,8 @@ pub struct CaseLog {
     pub printed: Vec<String>,
     /// The case sent a live request that may have changed something.
     pub wrote: bool,
+    /// As `wrote`, but for beacons and the requests that the project ignores.
+    pub changed_something: bool,
     findings: Vec<Finding>,
     failure: Option<Failure>,
     doubt: Option<Failure>,
@@ -57,6 +59,32 @@ impl CaseLog {
 
     pub fn failure(&self) -> Option<&Failure> {
         self.failure.as_ref()
+    }
+
+    pub fn take_failure(&mut self) -> Option<Failure> {
+        self.failure.take()
+    }
+
+    /// Drops every step after the first so many, and fails as before them.
+    pub fn rewind(&mut self, steps: usize, failure: Failure) {
+        self.steps.truncate(steps);
+        self.findings.retain(|finding| finding.step.is_none_or(|step| step < steps));
+        self.failure = Some(failure);
+    }
+
+    /// Takes the steps from `first` on as adaptation's: they prove nothing. With a `culprit`, a failure is that
+    /// adaptation's, and means that the case could not be run rather than that the product failed it.
+    pub fn disown(&mut self, first: usize, culprit: Option<&str>) {
+        self.steps.iter_mut().skip(first).for_each(|step| step.proves = false);
+        self.findings.retain(|it| it.kind != FindingKind::WeakAssertion || it.step.is_none_or(|step| step < first));
+        let (Some(failure), Some(culprit)) = (&mut self.failure, culprit) else { return };
+        use Reason::*;
+        if matches!(failure.reason, Assertion | DeadTap | TargetMissing | TargetBlocked | HttpStatus) {
+            failure.reason = Precondition;
+        }
+        if failure.reason != Cancelled && !failure.message.contains(culprit) {
+            failure.message = format!("in {culprit}: {}", failure.message);
+        }
     }
 
     /// Something that lets the case go on, but not pass.

@@ -16,6 +16,10 @@ pub struct CaseRecord {
     /// The case's place in the whole run's order, the same in every shard.
     pub order: usize,
     pub tags: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub account: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub region: Option<String>,
     pub verdict: Verdict,
     pub reason: Option<Reason>,
     /// What went wrong, in one or more lines.

@@ -118,6 +118,7 @@ impl Secrets {
             .into_iter()
             .chain(&mut record.message)
             .chain(&mut record.help)
+            .chain(&mut record.account)
             .chain(&mut record.tags)
             .chain(&mut record.retried)
             .chain(&mut record.printed)

@@ -34,6 +34,11 @@ fn inline_texts(screen: &Screen, change: &Change) -> FxHashMap<ElementId, String
 }
 
 impl Sightings {
+    /// Those of a case that has seen only this screen.
+    pub fn beginning_with(screen: &Screen) -> Sightings {
+        Sightings { ever_seen: screen.lines().iter().map(|line| fold(&line.text)).collect(), ..Sightings::default() }
+    }
+
     pub fn begin_action(&mut self) {
         self.changes.clear();
         self.notices.clear();

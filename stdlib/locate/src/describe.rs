@@ -15,7 +15,7 @@ fn quoted(text: &str) -> String {
     format!("\"{shortened}{}\"", if shortened.len() < text.len() { "…" } else { "" })
 }
 
-fn name_of(screen: &Screen, element: &Element) -> Option<String> {
+pub(crate) fn name_of(screen: &Screen, element: &Element) -> Option<String> {
     let label_of = |it: &Element| {
         let is_hidden = |label: &&Label| label.source == LabelSource::Unseen;
         it.labels.iter().min_by_key(is_hidden).map(|label| label.text.clone())
@@ -72,8 +72,8 @@ impl Scene<'_> {
     /// The few things on the screen that are most like a target which named none.
     pub fn nearest_names(&self, target: &Target) -> Vec<String> {
         let words = match target {
-            Target::Words(words) => fold(words),
-            Target::Query(query) => fold(query.text.as_deref().unwrap_or_default()),
+            Target::Words(words) => fold(&self.words.translate(words)),
+            Target::Query(query) => fold(&self.words.translate(query.text.as_deref().unwrap_or_default())),
         };
         let is_nameable = |it: &Element| it.invites_tap() || (it.has_own_text() && self.control_around(it).is_none());
         let named =

@@ -129,6 +129,12 @@ pub(crate) fn icons_meaning(wanted: &Wanted) -> Vec<&'static str> {
 }
 
 impl Scene<'_> {
+    /// The words that a person would use for an element's icon.
+    pub(crate) fn icon_words(&self, element: &Element) -> impl Iterator<Item = &'static str> {
+        let words = MEANINGS.iter().filter_map(|(words, _)| words.split('|').next());
+        words.filter(|word| self.icon_means(element, &Wanted::new(word)))
+    }
+
     pub(crate) fn icon_means(&self, element: &Element, wanted: &Wanted) -> bool {
         let hints = self.screen.subtree(element.id).take(MOST_PARTS).flat_map(|part| {
             let ids = [&part.test_id, &part.native_id].into_iter().flatten().map(String::as_str);

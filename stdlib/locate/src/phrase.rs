@@ -18,7 +18,7 @@ pub(crate) struct Reading {
     pub query: Query,
 }
 
-const ORDINALS: [&str; 12] = [
+pub(crate) const ORDINALS: [&str; 12] = [
     "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth", "eleventh",
     "twelfth",
 ];

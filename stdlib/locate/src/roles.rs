@@ -103,6 +103,10 @@ pub(crate) fn role_named(name: &str) -> Option<Noun> {
 }
 
 impl Noun {
+    pub(crate) fn name(self) -> &'static str {
+        nouns().find(|(_, noun)| *noun == self).map_or("element", |(name, _)| name)
+    }
+
     pub(crate) fn is_field(self) -> bool {
         matches!(self, Noun::SearchBox | Noun::Checkable) || matches!(self, Noun::Of(roles) if roles[0].is_field())
     }

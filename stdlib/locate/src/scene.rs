@@ -1,11 +1,14 @@
 //! A screen, with what has been learned about it so far.
 
 use std::cell::{OnceCell, RefCell};
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use truetap_driver::{Child, Element, ElementId, Measure, Role, Screen, Selector, State};
 
+use crate::fit::Wanted;
 use crate::gather::Match;
+use crate::glossary::Glossary;
 use crate::purpose::Purpose;
 use crate::search::Found;
 use crate::text::fold;
@@ -28,6 +31,7 @@ pub struct Scene<'a> {
     selections: FxHashMap<Selector, FxHashSet<ElementId>>,
     index: OnceCell<Index>,
     folded: OnceCell<FxHashMap<ElementId, String>>,
+    pub(crate) words: Arc<Glossary>,
     scope: Option<FxHashSet<ElementId>>,
     /// A search starts again after each `Need`, and tries one label in many readings. These spare it the work.
     pub(crate) known_labels: RefCell<FxHashMap<(String, bool), Vec<Match<'a>>>>,
@@ -53,6 +57,7 @@ impl<'a> Scene<'a> {
             selections: FxHashMap::default(),
             index: OnceCell::new(),
             folded: OnceCell::new(),
+            words: Arc::default(),
             scope: None,
             known_labels: RefCell::default(),
             known_anchors: RefCell::default(),
@@ -62,6 +67,20 @@ impl<'a> Scene<'a> {
     /// The same scene, in which only these elements answer to a label.
     pub fn limited_to(self, scope: impl IntoIterator<Item = ElementId>) -> Scene<'a> {
         Scene { scope: Some(scope.into_iter().collect()), ..self }
+    }
+
+    /// The same scene, in which each label of a target is looked for as a region has it.
+    pub fn in_words(self, words: Arc<Glossary>) -> Scene<'a> {
+        Scene { words, ..self }
+    }
+
+    pub(crate) fn wanted(&self, label: &str) -> Wanted {
+        let original = Wanted::new(label);
+        let Some(translation) = self.words.translation(label) else { return original };
+        // A picture means the same in any language.
+        let mut wanted = Wanted::new(&translation);
+        wanted.icons.extend(original.icons);
+        wanted
     }
 
     pub(crate) fn is_in_scope(&self, element: &Element) -> bool {

@@ -47,7 +47,7 @@ fn loosest_fit(reading: &Reading, purpose: Purpose) -> Fit {
 }
 
 /// Any reading by a whole label comes before any by part of one, those before a noun alone, and a mention last.
-fn attempts(readings: &[Reading], purpose: Purpose) -> impl Iterator<Item = (&Reading, Fit)> {
+pub(crate) fn attempts(readings: &[Reading], purpose: Purpose) -> impl Iterator<Item = (&Reading, Fit)> {
     let labelled = || readings.iter().filter(|reading| reading.label.is_some());
     let whole = labelled().map(|reading| (reading, Fit::Implied));
     let partly = labelled().map(|reading| (reading, Fit::Part));
@@ -83,7 +83,7 @@ impl<'a> Scene<'a> {
     }
 
     /// Many readings share an anchor, so each is found once.
-    fn locate_anchor(&self, anchor: &Target, relation: Relation, depth: u8) -> Result<Found, Need> {
+    pub(crate) fn locate_anchor(&self, anchor: &Target, relation: Relation, depth: u8) -> Result<Found, Need> {
         let purpose = if relation == Relation::Within { Purpose::Region } else { Purpose::Anchor };
         let key = (anchor.to_string(), purpose);
         if let Some(found) = self.known_anchors.borrow().get(&key) {
@@ -94,8 +94,8 @@ impl<'a> Scene<'a> {
         Ok(found)
     }
 
-    fn search(&self, reading: &Reading, search: Search) -> Result<Found, Need> {
-        let wanted = reading.label.as_deref().map(Wanted::new);
+    pub(crate) fn search(&self, reading: &Reading, search: Search) -> Result<Found, Need> {
+        let wanted = reading.label.as_deref().map(|label| self.wanted(label));
         let by_text = wanted.is_some() && reading.noun.is_none_or(|noun| noun == Noun::Plain);
         let mut candidates = self.gather(reading, wanted.as_ref(), search)?;
         let mut lead = None;

@@ -8,10 +8,11 @@ use truetap_evidence::FrameRecord;
 use crate::Tester;
 
 /// A change that is out of view brings no frame.
-const FRAME_PATIENCE: Duration = Duration::from_millis(40);
+const FRAME_PATIENCE: Duration = Duration::from_millis(50);
 /// A change of this many new elements is another view, which takes longer to draw.
 const ELEMENTS_OF_A_VIEW: usize = 10;
 const DRAWING_AN_ELEMENT: Duration = Duration::from_millis(2);
+const SHORTEST_DRAWING: Duration = Duration::from_millis(8);
 const LONGEST_DRAWING: Duration = Duration::from_millis(300);
 
 #[derive(Default)]
@@ -30,6 +31,23 @@ pub(crate) struct Film {
     written: u32,
 }
 
+impl Film {
+    fn note_change(&mut self, at: Instant, new_elements: usize) {
+        if self.latest.as_ref().is_some_and(|frame| frame.painted > at + SHORTEST_DRAWING) {
+            return;
+        }
+        let until = self.stale_until.get_or_insert(at + FRAME_PATIENCE);
+        if new_elements >= ELEMENTS_OF_A_VIEW {
+            *until = (*until).max(at + LONGEST_DRAWING.min(FRAME_PATIENCE + DRAWING_AN_ELEMENT * new_elements as u32));
+            self.view_came = Some(at);
+        }
+    }
+
+    pub fn forget_steps_from(&mut self, first: usize) {
+        self.waiting.retain(|step| *step < first);
+    }
+}
+
 impl Tester {
     pub(crate) fn shows_secret(&self, element: &Element) -> bool {
         let value = element.value.as_ref().filter(|_| element.is_seen() && !element.is(State::PASSWORD));
@@ -37,13 +55,8 @@ impl Tester {
     }
 
     pub(crate) fn film_change(&mut self, change: &Change, replaced: &Replaced) {
-        let now = Instant::now();
-        let until = self.film.stale_until.get_or_insert(now + FRAME_PATIENCE);
         let new = change.elements.iter().filter(|it| it.is_seen() && !replaced.elements.contains_key(&it.id)).count();
-        if new >= ELEMENTS_OF_A_VIEW {
-            *until = (*until).max(now + LONGEST_DRAWING.min(FRAME_PATIENCE + DRAWING_AN_ELEMENT * new as u32));
-            self.film.view_came = Some(now);
-        }
+        self.film.note_change(Instant::now().checked_sub(change.age).unwrap_or_else(Instant::now), new);
         let secrets = &self.setup.secrets;
         if self.profile.frames && !secrets.is_empty() {
             let in_words = replaced.lines_after.iter().any(|line| secrets.are_in(&line.text));
@@ -53,7 +66,7 @@ impl Tester {
 
     pub(crate) fn take_frame(&mut self, frame: Frame) {
         let film = &mut self.film;
-        film.stale_until.take_if(|_| film.view_came.is_none_or(|came| frame.painted > came));
+        film.stale_until.take_if(|_| film.view_came.is_none_or(|came| frame.painted > came + SHORTEST_DRAWING));
         (film.latest, film.kept) = (Some(frame), None);
         if film.veiled {
             // This frame may have been drawn before the secret went; the next can't have been.

@@ -31,12 +31,19 @@ impl Tester {
         }
         let (origin, mut body) = (url.origin(), call.body.clone());
         self.log.wrote |= !method.is_safe();
+        self.log.changed_something |= !method.is_safe();
         for _ in 0..=MOST_REDIRECTS {
             let network = self.driver.network().ok_or_else(|| unsupported("cookies to share"))?;
             let mut request = client.request(method.clone(), url.clone()).timeout(self.current.timeout);
             let cookies = network.cookies_for(url.as_str()).await?;
-            let headers =
-                call.headers.iter().filter(|_| url.origin() == origin).map(|(name, value)| (name.as_str(), value));
+            let is_overridden = |name: &str| call.headers.iter().any(|(own, _)| own.eq_ignore_ascii_case(name));
+            let of_region = self.profile.headers.iter().filter(|(name, _)| !is_overridden(name));
+            let headers = call
+                .headers
+                .iter()
+                .chain(of_region)
+                .filter(|_| url.origin() == origin)
+                .map(|(name, value)| (name.as_str(), value));
             for (name, value) in headers.chain((!cookies.is_empty()).then_some(("cookie", &cookies))) {
                 request = request.header(name, value);
             }

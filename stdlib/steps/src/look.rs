@@ -56,6 +56,7 @@ impl Tester {
     pub(crate) async fn look(&mut self, depth: Depth) -> Outcome<Vec<Pending>> {
         self.absorb();
         if depth == Depth::Quick && self.last.quiet_at.take().is_some_and(|at| at.elapsed() < STILL_QUIET) {
+            self.heed_triggers(&[Pending::Transition]).await?;
             return Ok(vec![Pending::Transition]);
         }
         self.observe(depth).await
@@ -70,6 +71,7 @@ impl Tester {
         if pending.iter().all(|work| *work == Pending::Transition) {
             self.last.quiet_at = Some(Instant::now());
         }
+        self.heed_triggers(&pending).await?;
         Ok(pending)
     }
 
@@ -196,6 +198,7 @@ impl Tester {
     fn begin_action(&mut self) {
         self.note_weak_assertions();
         self.sightings.begin_action();
+        self.current.lookout.may_restart = false;
         self.last = LastAction {
             step: self.step_index(),
             before: self.screen.clone(),

@@ -72,6 +72,16 @@ impl Mocks {
         records.collect()
     }
 
+    /// The method and URL of each request that never reached a server.
+    pub fn mocked(&self) -> Vec<(String, String)> {
+        let served = self.served.lock();
+        served
+            .iter()
+            .filter(|it| it.2 == Served::Mocked)
+            .map(|(method, url, _)| (method.clone(), url.clone()))
+            .collect()
+    }
+
     pub fn take_served(&self, request: &Request) -> Served {
         let mut served = self.served.lock();
         let place = served.iter().position(|(method, url, _)| *method == request.method && *url == request.url);

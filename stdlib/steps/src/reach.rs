@@ -35,37 +35,36 @@ impl Reached {
     }
 }
 
-/// What a target names on a screen, and the parts of the screen that it stands for as a container.
-pub(crate) async fn locate_on(
-    screen: &Screen,
+/// Searches a scene, asking the driver whatever the search needs.
+pub(crate) async fn search(
+    scene: &mut Scene<'_>,
     driver: &dyn Driver,
     target: &Target,
     purpose: Purpose,
-) -> Outcome<(Found, Vec<Vec<ElementId>>)> {
-    let mut scene = Scene::new(screen);
-    let found = search(&mut scene, driver, target, purpose).await?;
-    let regions = if purpose == Purpose::Region { scene.regions(&found) } else { Vec::new() };
-    Ok((found, regions))
-}
-
-/// Searches a scene, asking the driver whatever the search needs.
-async fn search(scene: &mut Scene<'_>, driver: &dyn Driver, target: &Target, purpose: Purpose) -> Outcome<Found> {
+) -> Outcome<Found> {
     if target.point().is_some() {
         return Err(Failure::script(format!("{target} is a point, which only a gesture can use")).into());
     }
     loop {
         match scene.locate(target, purpose) {
             Ok(found) => return Ok(found),
-            Err(Need::Measures(elements)) => {
-                let measures = driver.measure(&elements).await?;
-                scene.learn_measures(elements.into_iter().zip(measures));
-            }
-            Err(Need::Selection(selector)) => {
-                let selected = driver.browser().ok_or_else(|| unsupported("CSS or XPath"))?.select(&selector).await?;
-                scene.learn_selection(selector, selected);
-            }
+            Err(need) => learn(scene, driver, need).await?,
         }
     }
+}
+
+pub(crate) async fn learn(scene: &mut Scene<'_>, driver: &dyn Driver, need: Need) -> Outcome<()> {
+    match need {
+        Need::Measures(elements) => {
+            let measures = driver.measure(&elements).await?;
+            scene.learn_measures(elements.into_iter().zip(measures));
+        }
+        Need::Selection(selector) => {
+            let selected = driver.browser().ok_or_else(|| unsupported("CSS or XPath"))?.select(&selector).await?;
+            scene.learn_selection(selector, selected);
+        }
+    }
+    Ok(())
 }
 
 pub(crate) fn is_disabled(screen: &Screen, element: ElementId) -> bool {
@@ -74,12 +73,29 @@ pub(crate) fn is_disabled(screen: &Screen, element: ElementId) -> bool {
 }
 
 impl Tester {
+    pub(crate) fn scene<'a>(&self, screen: &'a Screen) -> Scene<'a> {
+        Scene::new(screen).in_words(self.setup.words.clone())
+    }
+
+    /// What a target names on a screen, and the parts of the screen that it stands for as a container.
+    pub(crate) async fn locate_on(
+        &self,
+        screen: &Screen,
+        target: &Target,
+        purpose: Purpose,
+    ) -> Outcome<(Found, Vec<Vec<ElementId>>)> {
+        let mut scene = self.scene(screen);
+        let found = search(&mut scene, self.driver.as_ref(), target, purpose).await?;
+        let regions = if purpose == Purpose::Region { scene.regions(&found) } else { Vec::new() };
+        Ok((found, regions))
+    }
+
     pub(crate) async fn locate(&self, target: &Target, purpose: Purpose) -> Outcome<Found> {
         self.locate_in(None, target, purpose).await
     }
 
     pub(crate) async fn locate_in(&self, scope: Scope<'_>, target: &Target, purpose: Purpose) -> Outcome<Found> {
-        let mut scene = Scene::new(&self.screen);
+        let mut scene = self.scene(&self.screen);
         if let Some(allows) = scope {
             scene = scene.limited_to(self.screen.elements().filter(|it| allows(&self.screen, it)).map(|it| it.id));
         }
@@ -94,6 +110,7 @@ impl Tester {
     pub(crate) async fn reach_in(&mut self, scope: Scope<'_>, target: &Target, purpose: Purpose) -> Outcome<Reached> {
         let mut depth = Depth::Quick;
         let mut followed = None;
+        self.current.lookout.may_restart = true;
         loop {
             let pending = self.look(depth).await?;
             let obstacle = if pending.contains(&Pending::Navigation) {

@@ -1,9 +1,11 @@
 //! What a Tester is told before its first step.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use truetap_evidence::Secrets;
+use truetap_locate::Glossary;
 use truetap_sandbox::RequestPattern;
 use truetap_types::{DeadTap, Root};
 use url::Url;
@@ -25,6 +27,11 @@ pub struct Setup {
     /// The case's own folder, relative to the run's.
     pub evidence: String,
     pub secrets: Secrets,
+    /// The region's name, which keeps its baselines apart.
+    pub region: Option<String>,
+    pub words: Arc<Glossary>,
+    /// Set for the base URL before the first step.
+    pub cookies: Vec<(String, String)>,
 }
 
 impl Setup {
@@ -41,6 +48,9 @@ impl Setup {
             out,
             evidence: "evidence".to_owned(),
             secrets: Secrets::default(),
+            region: None,
+            words: Arc::default(),
+            cookies: Vec::new(),
         }
     }
 

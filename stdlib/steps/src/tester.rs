@@ -7,11 +7,12 @@ use serde_json::Value;
 use truetap_driver::{Browser, Driver, Events, Navigation, Platform, Profile, Screen};
 use truetap_evidence::{CaseLog, ConsoleRecord, Failure, Reason, StepRecord};
 use truetap_inspect::Sightings;
-use truetap_types::{Action, Step};
+use truetap_types::{Action, Site, Step, Target};
 
 use crate::Setup;
 use crate::failures::{Outcome, Stop, shorten, unsupported};
 use crate::film::Film;
+use crate::interrupts::{Interruption, Lookout};
 use crate::look::LastAction;
 use crate::mocks::{MockCalls, Mocks};
 use crate::pictures::Capture;
@@ -37,7 +38,14 @@ pub struct Tester {
     pub(crate) captures: Vec<Capture>,
     pub(crate) log: CaseLog,
     pub(crate) current: Current,
+    /// What an interrupted step has left of its wait.
+    pub(crate) time_left: Option<Duration>,
     began: Instant,
+}
+
+pub enum Ran {
+    Done(Value),
+    Interrupted(Box<Interruption>),
 }
 
 /// The step that is running.
@@ -50,12 +58,14 @@ pub(crate) struct Current {
     /// What its action is, for the moment at which the driver says that it has begun.
     pub watch_tap: Option<Option<truetap_driver::ElementId>>,
     pub pauses: u32,
+    pub lookout: Lookout,
 }
 
 impl Current {
-    fn new(timeout: Duration, optional: bool, open: bool) -> Current {
-        let began = Instant::now();
-        Current { began, timeout, deadline: began + timeout, optional, open, watch_tap: None, pauses: 0 }
+    fn new(timeout: Duration) -> Current {
+        let (began, lookout) = (Instant::now(), Lookout::default());
+        let deadline = began + timeout;
+        Current { began, timeout, deadline, optional: false, open: false, watch_tap: None, pauses: 0, lookout }
     }
 
     /// Gives the next part of a step of several parts its own wait.
@@ -73,8 +83,8 @@ impl Tester {
     ) -> Result<(Tester, MockCalls), Box<Failure>> {
         let (driver, events) = platform.open(&profile).await.map_err(|error| Stop::from(error).0)?;
         let (mocks, calls) = Mocks::new(setup.root.clone());
-        let tester = Tester {
-            current: Current::new(setup.timeout, false, false),
+        let mut tester = Tester {
+            current: Current::new(setup.timeout),
             setup,
             platform: platform.name(),
             profile,
@@ -89,31 +99,39 @@ impl Tester {
             mocks,
             captures: Vec::new(),
             log: CaseLog::default(),
+            time_left: None,
             began: Instant::now(),
         };
+        tester.store_region_cookies().await.map_err(|stop| stop.0)?;
         Ok((tester, calls))
     }
 
     /// Runs a step inside these groups. A failure is in the log by the time that it is returned.
     pub async fn run(&mut self, step: &Step, groups: &[String]) -> Result<Value, Box<Failure>> {
-        self.absorb();
+        match self.run_watching(step, groups, Vec::new()).await? {
+            Ran::Done(value) => Ok(value),
+            Ran::Interrupted(_) => unreachable!("no trigger was given"),
+        }
+    }
+
+    /// As `run`, but it gives way to a pop-up that one of the triggers names.
+    pub async fn run_watching(
+        &mut self,
+        step: &Step,
+        groups: &[String],
+        triggers: Vec<Target>,
+    ) -> Result<Ran, Box<Failure>> {
         if self.log.steps.len() >= MOST_STEPS {
-            let failure =
-                Failure::new(Reason::Timeout, format!("the case has reached the limit of {MOST_STEPS} steps"))
-                    .at(&step.site);
+            let message = format!("the case has reached the limit of {MOST_STEPS} steps");
+            let failure = Failure::new(Reason::Timeout, message).at(&step.site);
             self.log.fail(failure.clone());
             return Err(failure.into());
         }
-        self.current =
-            Current::new(step.timeout_ms.map_or(self.setup.timeout, Duration::from_millis), step.optional, true);
-        self.log.steps.push(StepRecord {
-            kind: step.kind.clone(),
-            title: step.title.clone(),
-            site: step.site.clone(),
-            groups: groups.to_vec(),
-            started_ms: self.began.elapsed().as_millis() as u64,
-            ..StepRecord::default()
-        });
+        self.open_step(&step.kind, &step.title, &step.site, groups);
+        let current = &mut self.current;
+        current.timeout = step.timeout_ms.map_or(current.timeout, Duration::from_millis);
+        current.deadline = current.began + self.time_left.take().unwrap_or(current.timeout);
+        (current.optional, current.lookout) = (step.optional, Lookout::for_step(&step.action, triggers));
         let outcome = match self.perform(step).await {
             Err(Stop(failure)) if step.optional && failure.reason == Reason::TargetMissing => {
                 (self.step().skipped, self.step().message) = (true, Some(failure.message));
@@ -122,11 +140,14 @@ impl Tester {
             outcome => outcome,
         };
         self.absorb();
+        if let Some(trigger) = self.current.lookout.sighted.take() {
+            return Ok(Ran::Interrupted(Box::new(self.set_step_aside(trigger))));
+        }
         match outcome {
             Ok(value) => {
                 self.close_step(true);
                 self.frame_step();
-                Ok(value)
+                Ok(Ran::Done(value))
             }
             Err(Stop(failure)) => {
                 let failure = failure.at(&step.site);
@@ -151,15 +172,10 @@ impl Tester {
         }
     }
 
-    /// Keeps what a script prints with the step before it.
-    pub fn print(&mut self, text: &str) {
-        self.note_console("script".to_owned(), text);
-    }
-
     /// Lets go of the device, and returns all that was seen.
     pub async fn finish(mut self) -> CaseLog {
         if self.log.failure().is_none() && self.mocks.has_unused() {
-            self.current = Current::new(self.setup.timeout, false, false);
+            self.begin_interval();
             // The request that a mock is for may be on its way.
             if let Err(Stop(failure)) = self.settle_briefly().await {
                 self.log.fail(*failure);
@@ -202,7 +218,7 @@ impl Tester {
             Action::Mock { pattern, reply, options } => {
                 return self.mock(pattern, reply.as_ref(), options, &step.site).await;
             }
-            Action::Check(check) => self.check(check).await?,
+            Action::Check(check) => self.check(&self.translated(check)).await?,
             Action::Read { reading, target } => return self.read(*reading, target).await,
             Action::Capture(target) => return self.capture(target.as_ref()).await,
             Action::Http(call) => return self.http(call).await,
@@ -233,7 +249,25 @@ impl Tester {
         &mut self.log.steps[index]
     }
 
-    fn close_step(&mut self, ok: bool) {
+    /// Gives work between two steps a wait of its own.
+    pub(crate) fn begin_interval(&mut self) {
+        self.current = Current::new(self.setup.timeout);
+    }
+
+    pub(crate) fn open_step(&mut self, kind: &str, title: &str, site: &Site, groups: &[String]) {
+        self.absorb();
+        self.current = Current { open: true, ..Current::new(self.setup.timeout) };
+        self.log.steps.push(StepRecord {
+            kind: kind.to_owned(),
+            title: title.to_owned(),
+            site: site.clone(),
+            groups: groups.to_vec(),
+            started_ms: self.began.elapsed().as_millis() as u64,
+            ..StepRecord::default()
+        });
+    }
+
+    pub(crate) fn close_step(&mut self, ok: bool) {
         self.current.open = false;
         (self.step().ok, self.step().duration_ms) = (ok, self.current.began.elapsed().as_millis() as u64);
     }

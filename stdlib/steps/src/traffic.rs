@@ -18,6 +18,14 @@ struct Exchange {
     record: RequestRecord,
     sent: Instant,
     step: usize,
+    /// It was not sent by `on_region` or `on_login`.
+    is_own: bool,
+}
+
+impl Exchange {
+    fn is_own_write(&self) -> bool {
+        self.is_own && !matches!(self.request.method.as_str(), "GET" | "HEAD" | "OPTIONS")
+    }
 }
 
 #[derive(Default)]
@@ -32,7 +40,8 @@ impl Traffic {
         let url = shorten(&request.url, LONGEST_RECORDED_URL);
         let record = RequestRecord { method: request.method.clone(), url, resource, ..RequestRecord::default() };
         let request = Request { headers: Vec::new(), ..request };
-        self.exchanges.insert(id, Exchange { request, record, sent: Instant::now(), step: steps.saturating_sub(1) });
+        let step = steps.saturating_sub(1);
+        self.exchanges.insert(id, Exchange { request, record, sent: Instant::now(), step, is_own: true });
     }
 
     pub fn learn_body(&mut self, id: u64, body: Vec<u8>) {
@@ -66,19 +75,49 @@ impl Traffic {
         })
     }
 
-    /// In the order in which they were sent.
+    /// The case's own, in the order in which they were sent.
     pub fn requests(&self) -> impl Iterator<Item = &Request> {
-        self.exchanges.values().map(|exchange| &exchange.request)
+        self.exchanges.values().filter(|exchange| exchange.is_own).map(|exchange| &exchange.request)
+    }
+
+    /// All so far was sent on the way to the case's start.
+    pub fn begin_own(&mut self) {
+        self.exchanges.values_mut().for_each(|exchange| exchange.is_own = false);
+    }
+
+    pub fn statuses_in(&self, step: usize) -> impl Iterator<Item = u16> {
+        self.exchanges.values().filter(move |exchange| exchange.step == step).filter_map(|it| it.record.status)
+    }
+
+    pub fn forget_step(&mut self, step: usize) {
+        self.exchanges.retain(|_, exchange| exchange.step != step);
     }
 }
 
 impl Tester {
+    fn live_writes(&self) -> impl Iterator<Item = &Exchange> {
+        let mut mocked = self.mocks.mocked();
+        let writes = self.traffic.exchanges.values().filter(|exchange| exchange.is_own_write());
+        writes.filter(move |Exchange { request, .. }| {
+            let answer = mocked.iter().position(|(method, url)| *method == request.method && *url == request.url);
+            answer.map(|answer| mocked.swap_remove(answer)).is_none()
+        })
+    }
+
+    /// Whether the case's own steps have sent a live request that matters and is no GET.
+    pub fn has_changed_something(&self) -> bool {
+        let matters =
+            |it: &Exchange| it.record.resource != "ping" && !self.setup.ignores(&it.request.method, &it.request.url);
+        self.log.changed_something || self.live_writes().any(matters)
+    }
+
     /// Moves the requests into the log, with a finding for each live one that failed.
     pub(crate) fn record_traffic(&mut self) {
+        self.log.changed_something = self.has_changed_something();
+        let wrote = self.live_writes().next().is_some();
+        self.log.wrote |= wrote;
         for Exchange { request, mut record, step, .. } in std::mem::take(&mut self.traffic.exchanges).into_values() {
             record.served = self.mocks.take_served(&request);
-            self.log.wrote |=
-                record.served != Served::Mocked && !matches!(request.method.as_str(), "GET" | "HEAD" | "OPTIONS");
             let fault = match (&record.error, record.status) {
                 (Some(error), _) if error != "cancelled" => Some(format!("failed: {error}")),
                 (_, Some(status @ 400..)) => Some(format!("answered {status}")),

@@ -40,6 +40,20 @@ impl Root {
         &self.0
     }
 
+    /// Where all is kept that belongs to this machine and not in git.
+    pub fn local_folder(&self) -> PathBuf {
+        self.0.join(".truetap")
+    }
+
+    /// Makes the local folder ignore itself, whether or not the project's own `.gitignore` names it.
+    pub fn make_local_folder(&self) -> io::Result<PathBuf> {
+        let ignore = self.local_folder().join(".gitignore");
+        if !ignore.exists() {
+            write_atomically(&ignore, |file| file.write_all(b"*\n"))?;
+        }
+        Ok(self.local_folder())
+    }
+
     /// The place that a script's path names. It need not exist, but neither `..` nor a link may lead out.
     pub fn resolve(&self, relative: &str) -> Result<PathBuf, PathError> {
         let leaves = || PathError::Leaves(relative.to_owned());
@@ -74,13 +88,12 @@ impl Root {
         std::fs::read(self.file(relative, limit)?)
             .map_err(|source| PathError::Unreadable { path: relative.to_owned(), source })
     }
+}
 
-    /// A UTF-8 file's text, the same whichever byte order mark and line ends its editor wrote.
-    pub fn read_text(&self, relative: &str, limit: u64) -> Result<String, PathError> {
-        let text =
-            String::from_utf8(self.read(relative, limit)?).map_err(|_| PathError::NotUtf8(relative.to_owned()))?;
-        Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
-    }
+/// A UTF-8 file's text, the same whichever byte order mark and line ends its editor wrote.
+pub fn text_of_file(name: &str, bytes: &[u8]) -> Result<String, PathError> {
+    let text = str::from_utf8(bytes).map_err(|_| PathError::NotUtf8(name.to_owned()))?;
+    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 #[cfg(test)]

@@ -8,7 +8,7 @@ mod suggest;
 mod target;
 mod text;
 
-pub use files::{PathError, Root, write_atomically};
+pub use files::{PathError, Root, text_of_file, write_atomically};
 pub use finding::{Finding, FindingKind};
 pub use site::Site;
 pub use step::{

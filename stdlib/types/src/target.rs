@@ -77,6 +77,14 @@ impl Target {
         query.into()
     }
 
+    /// Its words; or its map, as a script would write it.
+    pub fn words(&self) -> String {
+        match self {
+            Target::Words(words) => words.clone(),
+            Target::Query(_) => self.to_string(),
+        }
+    }
+
     /// The point, for a target that is only a place.
     pub fn point(&self) -> Option<Point> {
         match self {

@@ -249,9 +249,9 @@ function plan({ marks, deep, blocks, paths }) {
 /**
  * @param {Pick<Walk, "marks" | "deep">} marked The nodes that may have changed; the document stands for all of them.
  * @param {(root: ShadowRoot) => void} onShadow
- * @param {boolean} discovered
+ * @param {{ discovered: boolean, changedAt: number }} origin
  */
-export function sendChanges({ marks, deep }, onShadow, discovered) {
+export function sendChanges({ marks, deep }, onShadow, { discovered, changedAt }) {
   const [blocks, paths, focused] = [new Set(), new Set(), focusedElement()];
   /** @type {Walk} */
   const walk = { marks, deep, blocks, paths, changed: [], ambient: [], dropped: [], lastText: null, focused, onShadow };
@@ -271,5 +271,6 @@ export function sendChanges({ marks, deep }, onShadow, discovered) {
   for (const [parent, id] of walk.dropped) drop(parent, id, gone);
   const { changed, ambient } = walk;
   if (!changed.length) return;
-  send("outline", `{"elements":[${changed}],"ambient":[${ambient}],"gone":[${gone}],"discovered":${discovered}}`);
+  const when = `"discovered":${discovered},"age":${Math.round(performance.now() - changedAt)}`;
+  send("outline", `{"elements":[${changed}],"ambient":[${ambient}],"gone":[${gone}],${when}}`);
 }

@@ -43,6 +43,8 @@ let marks = new Map();
 let deep = new Set();
 /** Until when the last whole reading holds. A change or an action ends it. */
 let wholeUntil = 0;
+/** When the tree last changed, if it has since the last reading. */
+let mutatedAt = NaN;
 let scheduled = 0;
 let restUntil = 0;
 let scriptAnimatedAt = -Infinity;
@@ -91,6 +93,7 @@ export function markAround(element, caused) {
  * @param {boolean} caused
  */
 function noteMutations(records, caused) {
+  if (records.length) mutatedAt = performance.now();
   for (const record of records) {
     const { type, target, attributeName, addedNodes } = record;
     const sheet = sheetOf(record);
@@ -197,8 +200,9 @@ export function read({ whole = false, discovered = false } = {}) {
     const taken = { marks, deep };
     [marks, deep] = [new Map(), new Set()];
     wholeUntil = taken.deep.has(document) ? performance.now() + WHOLE_READING_KEEPS_MS : 0;
-    sendChanges(taken, watchRoot, discovered);
+    sendChanges(taken, watchRoot, { discovered, changedAt: mutatedAt || began });
   }
+  mutatedAt = NaN;
   repeated.clear();
   loopWritten.clear();
   if (hasLoopAnswered()) sendEffect("drawing");

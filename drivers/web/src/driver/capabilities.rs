@@ -1,7 +1,7 @@
 //! What a browser can do beyond any device.
 
 use std::sync::Arc;
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use async_trait::async_trait;
 use chromiumoxide_cdp::cdp::browser_protocol::{network, target};
@@ -9,7 +9,7 @@ use chromiumoxide_cdp::cdp::js_protocol::runtime::EvaluateParams;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::json;
-use truetap_driver::{Browser, DriverError, DriverResult, ElementId, Interceptor, Network, Selector, Size};
+use truetap_driver::{Browser, DriverError, DriverResult, ElementId, Interceptor, Network, Selector, Size, Stored};
 
 use super::WebDriver;
 use crate::page_script;
@@ -131,6 +131,14 @@ impl Browser for WebDriver {
             .finish([self.session.connection.send("", target::CloseTargetParams::new(tab.target.clone()))])
             .await?;
         self.session.until(|state| state.tab_mut(&tab.target).is_none().then_some(())).await
+    }
+
+    async fn stored(&self) -> DriverResult<Option<Stored>> {
+        self.read_stored().await
+    }
+
+    async fn restore(&self, stored: &Stored, patience: Duration) -> DriverResult<()> {
+        self.write_stored(stored, patience).await
     }
 
     fn answer_dialogs(&self, accept: bool, text: Option<String>) {

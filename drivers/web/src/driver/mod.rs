@@ -8,6 +8,7 @@ mod observe;
 mod pointer;
 mod reach;
 mod screenshot;
+mod storage;
 mod web_driver;
 
 pub use web_driver::WebDriver;

@@ -34,7 +34,9 @@ impl WebDriver {
         connection.send("", downloads);
         // A desktop browser lets any page write the clipboard on a tap.
         let clipboard = ["clipboardReadWrite", "clipboardSanitizedWrite"];
-        let grant = serde_json::json!({ "permissions": clipboard, "browserContextId": session.context });
+        let position = session.profile.geolocation.map(|_| "geolocation");
+        let permissions: Vec<&str> = clipboard.into_iter().chain(position).collect();
+        let grant = serde_json::json!({ "permissions": permissions, "browserContextId": session.context });
         connection.send_raw("", "Browser.grantPermissions", grant);
 
         let mut tab = target::CreateTargetParams::new("about:blank");

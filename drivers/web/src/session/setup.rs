@@ -5,7 +5,7 @@ use std::time::Instant;
 use chromiumoxide_cdp::cdp::browser_protocol::{emulation, fetch, inspector, network, page, target};
 use chromiumoxide_cdp::cdp::js_protocol::runtime;
 use serde::Deserialize;
-use truetap_driver::{Effect, Event, Size};
+use truetap_driver::{Effect, Event, Geolocation, Size};
 
 use super::Session;
 use super::state::{Load, State, Tab};
@@ -15,6 +15,7 @@ use crate::page_script;
 const FRAME_QUALITY: i64 = 70;
 /// About as wide as a report shows a frame. Frames at the full size of a desktop cost a fifth more of a run's time.
 const LONGEST_FRAME_SIDE: u32 = 800;
+const POSITION_ACCURACY_METRES: f64 = 10.0;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -58,6 +59,7 @@ impl Session {
             "iframe" => self.prepare_page(session, &mut state, true),
             "worker" => {
                 self.connection.send(session, network::EnableParams::default());
+                self.add_headers(session);
                 attach_to_new_targets(&self.connection, session);
             }
             _ => {}
@@ -103,15 +105,32 @@ impl Session {
         }
         connection.send(session, page::SetInterceptFileChooserDialogParams::new(true));
 
+        self.set_region(session);
         let mut agent = emulation::SetUserAgentOverrideParams::new(self.user_agent());
         agent.accept_language = Some(self.profile.locale.clone());
         connection.send(session, agent);
-        connection.send(session, emulation::SetLocaleOverrideParams { locale: Some(self.profile.locale.clone()) });
-        connection.send(session, emulation::SetTimezoneOverrideParams::new(&self.profile.timezone));
         if self.profile.touch {
             connection.send(session, emulation::SetTouchEmulationEnabledParams::new(true));
         }
         attach_to_new_targets(connection, session);
+    }
+
+    fn set_region(&self, session: &str) {
+        let (connection, profile) = (&self.connection, &self.profile);
+        connection.send(session, emulation::SetLocaleOverrideParams { locale: Some(profile.locale.clone()) });
+        connection.send(session, emulation::SetTimezoneOverrideParams::new(&profile.timezone));
+        if let Some(Geolocation { latitude, longitude }) = profile.geolocation {
+            let position = emulation::SetGeolocationOverrideParams::builder().latitude(latitude).longitude(longitude);
+            connection.send(session, position.accuracy(POSITION_ACCURACY_METRES).build());
+        }
+        self.add_headers(session);
+    }
+
+    fn add_headers(&self, session: &str) {
+        if !self.profile.headers.is_empty() {
+            let headers: serde_json::Value = self.profile.headers.iter().cloned().collect();
+            self.connection.send(session, network::SetExtraHttpHeadersParams::new(network::Headers::new(headers)));
+        }
     }
 
     fn prepare_tab(&self, session: &str, viewport: Size) {

@@ -39,6 +39,8 @@ enum Message {
         ambient: Vec<u32>,
         gone: Vec<u32>,
         discovered: bool,
+        /// In milliseconds.
+        age: u64,
     },
 }
 
@@ -127,7 +129,7 @@ impl Session {
         let Some(document) = state.frame(&frame).document.clone().filter(|it| it.context.1 == unique) else { return };
         let is_newcomer = document.is_newcomer() && !state.is_top(&frame);
         match message {
-            Message::Outline { elements, mut ambient, gone, discovered } => {
+            Message::Outline { elements, mut ambient, gone, discovered, age } => {
                 if is_newcomer {
                     ambient = elements.iter().map(|element| element.id).collect();
                 }
@@ -139,6 +141,7 @@ impl Session {
                     shown: (!document.started && state.is_top(&frame)).then(|| (document.root(), None)),
                     closed: None,
                     discovered,
+                    age: std::time::Duration::from_millis(age),
                 }));
                 if !document.started {
                     state.frame(&frame).document = Some(Document { started: true, ..document });

@@ -4,9 +4,10 @@ use truetap_demo::{Shop, write_example};
 use truetap_report::ExitStatus;
 use truetap_runner::{Problem, parse_base_url};
 
-use super::run::{cancellation, run_on, start_runtime};
-use crate::arguments::{Choice, Demo, Run};
+use super::run::run_on;
+use crate::arguments::{Choice, Demo, Reach, Run};
 use crate::output::{Outcome, failing, say};
+use crate::signals::{Signals, start_runtime};
 
 /// The port that the example's `truetap.toml` names.
 const USUAL_PORT: u16 = 7700;
@@ -15,12 +16,12 @@ const MARKER: &str = ".truetap-demo";
 
 pub fn demo(arguments: &Demo) -> Outcome {
     let runtime = start_runtime()?;
-    let mut cancelled = cancellation(&runtime)?;
+    let signals = Signals::listen(&runtime)?;
     let port = arguments.port.unwrap_or(if arguments.serve { USUAL_PORT } else { 0 });
     let shop = runtime.block_on(Shop::start(port)).map_err(failing(format!("can't serve the shop on port {port}")))?;
     if arguments.serve {
         say(format_args!("The shop is at {}", shop.url()));
-        let _ = runtime.block_on(cancelled.wait_for(|cancelled| *cancelled));
+        runtime.block_on(signals.wait());
         return Ok(ExitStatus::Passed);
     }
 
@@ -35,9 +36,11 @@ pub fn demo(arguments: &Demo) -> Outcome {
         .map_err(failing("can't write the example"))?;
     let run = Run {
         choice: Choice { paths: vec![folder.clone()], ..Choice::default() },
-        base_url: Some(parse_base_url(&shop.url()).map_err(failing("the shop has no address"))?),
+        reach: Reach {
+            base_url: Some(parse_base_url(&shop.url()).map_err(failing("the shop has no address"))?),
+            timeout_ms: arguments.timeout_ms,
+        },
         out: Some(folder.join("run")),
-        timeout_ms: arguments.timeout_ms,
         headed: arguments.headed,
         ..Run::default()
     };
@@ -45,6 +48,6 @@ pub fn demo(arguments: &Demo) -> Outcome {
     // Fonts differ between machines, so the baselines come from this one.
     say("Making its baselines from the clean shop…\n");
     let choice = Choice { tag: vec!["visual".to_owned()], ..run.choice.clone() };
-    run_on(&runtime, &Run { choice, update: true, no_trace: true, ..run.clone() }, cancelled.clone(), false)?;
-    run_on(&runtime, &run, cancelled, true)
+    run_on(&runtime, &Run { choice, update: true, no_trace: true, ..run.clone() }, &signals, false)?;
+    run_on(&runtime, &run, &signals, true)
 }

@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use truetap_driver::{Area, Browser, Driver, DriverResult, Navigation, Platform, Profile};
 use truetap_report::{ExitStatus, counted, printable};
-use truetap_runner::Plan;
+use truetap_runner::{Plan, Project, Request};
 use truetap_web::{Chromium, LaunchOptions, find_browser};
 
-use super::run::{plan, start_runtime};
-use crate::arguments::{Choice, Doctor};
-use crate::output::{Outcome, Problems, say};
+use crate::arguments::Doctor;
+use crate::output::{Outcome, say};
+use crate::signals::start_runtime;
 
 const PATIENCE: Duration = Duration::from_secs(10);
 /// Whether two different characters are drawn differently, which they are not as empty boxes.
@@ -36,25 +36,13 @@ fn advise(subject: &str, text: &str) {
 
 pub fn doctor(arguments: &Doctor) -> Outcome {
     let mut checks = Checks::default();
-    let plan = match plan(&Choice { env: arguments.env.clone(), ..Choice::default() }, |_| {}) {
-        Ok(plan) => Some(plan),
-        Err(Problems(problems)) => {
-            for problem in problems {
-                match problem.title.as_str() {
-                    "no case to run" => advise("project", &format!("{}; `truetap init` starts one", problem.message)),
-                    _ => checks.show("project", Err(problem.to_string())),
-                }
-            }
-            None
-        }
-    };
-    if let Some(plan) = &plan {
-        checks.show(
-            "project",
-            Ok(format!("{}: {}", plan.project.root.path().display(), counted(plan.cases.len(), "case"))),
-        );
-        plan.settings.warnings.iter().for_each(|warning| advise("settings", warning));
-    }
+    let plan = Project::find(&[]).and_then(|project| {
+        let mut request = Request::new(project);
+        request.env = arguments.env.clone();
+        Plan::load(&request)
+    });
+    let plan = plan.inspect_err(|problem| checks.show("project", Err(problem.to_string()))).ok();
+    plan.iter().for_each(|plan| check_project(&mut checks, plan));
     let options = LaunchOptions::from_environment(false);
     let chromium = Chromium::new(options.clone());
     start_runtime()?.block_on(async {
@@ -64,6 +52,17 @@ pub fn doctor(arguments: &Doctor) -> Outcome {
         chromium.stop().await;
     });
     Ok(if checks.failed { ExitStatus::Failed } else { ExitStatus::Passed })
+}
+
+fn check_project(checks: &mut Checks, plan: &Plan) {
+    plan.problems.iter().for_each(|problem| checks.show("project", Err(problem.to_string())));
+    let root = plan.project.root.path().display();
+    match plan.cases.len() {
+        0 => advise("project", &format!("there is no case in {root}; `truetap init` starts one")),
+        _ if !plan.problems.is_empty() => {}
+        cases => checks.show("project", Ok(format!("{root}: {}", counted(cases, "case")))),
+    }
+    plan.settings.warnings.iter().for_each(|warning| advise("settings", warning));
 }
 
 async fn check_browser(

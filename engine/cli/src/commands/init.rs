@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use truetap_bindings::definitions;
 use truetap_report::ExitStatus;
 use truetap_types::write_atomically;
 
@@ -9,6 +10,9 @@ use crate::arguments::Init;
 use crate::output::{Outcome, failing, say};
 
 const FIRST_CASE: &str = include_str!("../../starter/first.rhai");
+const ADAPTATION: &str = include_str!("../../starter/site.rhai");
+const EDITOR_SETTINGS: &str = include_str!("../../starter/Rhai.toml");
+const DEFINITIONS: &str = ".rhai/definitions";
 const SETTINGS: &str = include_str!("../../starter/truetap.toml");
 
 pub fn init(arguments: &Init) -> Outcome {
@@ -16,7 +20,8 @@ pub fn init(arguments: &Init) -> Outcome {
         Some(url) => format!("base_url = {}\n{SETTINGS}", serde_json::Value::from(url.as_str())),
         None => format!("# base_url = \"http://localhost:3000\"\n{SETTINGS}"),
     };
-    for (name, text) in [("truetap.toml", settings.as_str()), ("cases/first.rhai", FIRST_CASE)] {
+    let own = [("truetap.toml", settings.as_str()), ("Rhai.toml", EDITOR_SETTINGS)];
+    for (name, text) in own.into_iter().chain([("cases/first.rhai", FIRST_CASE), ("adapt/site.rhai", ADAPTATION)]) {
         let path = arguments.folder.join(name);
         let path = path.strip_prefix(".").unwrap_or(&path);
         if path.exists() {
@@ -27,6 +32,13 @@ pub fn init(arguments: &Init) -> Outcome {
             say(format_args!("wrote  {}", path.display()));
         }
     }
+    // These are Truetap's own, so each `init` brings them up to date.
+    for (name, text) in definitions() {
+        let path = arguments.folder.join(DEFINITIONS).join(name);
+        write_atomically(&path, |file| file.write_all(text.as_bytes()))
+            .map_err(failing(format!("can't write {}", path.display())))?;
+    }
+    say(format_args!("wrote  {DEFINITIONS}, from which editors complete"));
     let folder =
         if arguments.folder == Path::new(".") { String::new() } else { format!(" {}", arguments.folder.display()) };
     let address = if arguments.base_url.is_some() { "" } else { "your site's address in truetap.toml and " };

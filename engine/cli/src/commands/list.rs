@@ -1,43 +1,54 @@
 //! `truetap list`.
 
 use serde_json::{Value, json};
-use truetap_report::{ExitStatus, printable};
+use truetap_evidence::Verdict;
+use truetap_report::{Counts, ExitStatus, printable};
 use truetap_runner::{Case, Plan};
 
-use super::run::plan;
+use super::run::announce;
 use crate::arguments::List;
 use crate::output::{Outcome, say, warn};
 
 pub fn list(arguments: &List) -> Outcome {
-    let plan = plan(&arguments.choice, |_| {})?;
+    let plan = Plan::load(&arguments.choice.request()?)?;
+    announce(&plan)?;
     plan.settings.warnings.iter().for_each(|warning| warn(warning));
-    let platform = arguments.choice.platform.as_deref().unwrap_or("web");
     if arguments.json {
-        let cases: Vec<Value> = plan.cases.iter().map(|case| as_json(&plan, case, platform)).collect();
+        let cases: Vec<Value> = plan.cases.iter().map(|case| as_json(&plan, case)).collect();
         say(format_args!("{:#}", json!({ "cases": cases })));
-        return Ok(ExitStatus::Passed);
+    } else {
+        plan.cases.iter().for_each(|case| say(printable(&plan.mask(&as_line(case)))));
+        let stopped: Counts = plan.cases.iter().filter_map(|case| Some(case.obstacle.as_ref()?.0)).collect();
+        let kinds = [Verdict::Excluded, Verdict::Broken].into_iter().filter(|verdict| stopped.of(*verdict) > 0);
+        let others: String = kinds.map(|verdict| format!(", {} {}", stopped.of(verdict), verdict.name())).collect();
+        say(format_args!("\n{} of {} can run{others}", plan.cases.len() - stopped.total, plan.cases.len()));
     }
-    for case in &plan.cases {
-        let tags: String = case.test.options.tags.iter().map(|tag| format!("  #{tag}")).collect();
-        let excluded =
-            case.exclusion(platform).map(|(reason, message)| format!("  (excluded, {}: {message})", reason.name()));
-        let line =
-            format!("{}:{}  {}{tags}{}", case.test.file, case.test.site.line, case.name, excluded.unwrap_or_default());
-        say(printable(&plan.mask(&line)));
-    }
-    let executable = plan.cases.iter().filter(|case| case.exclusion(platform).is_none()).count();
-    say(format_args!("\n{executable} of {} can run", plan.cases.len()));
-    Ok(ExitStatus::Passed)
+    Ok(if plan.lacks_a_script() { ExitStatus::Usage } else { ExitStatus::Passed })
 }
 
-fn as_json(plan: &Plan, case: &Case, platform: &str) -> Value {
-    let (reason, message) = case.exclusion(platform).unzip();
+fn as_line(case: &Case) -> String {
+    let account = case.persona.account.iter().map(|account| format!("  as {}", account.name));
+    let tags = case.test.options.tags.iter().map(|tag| format!("  #{tag}"));
+    let obstacle = case
+        .obstacle
+        .iter()
+        .map(|(verdict, why)| format!("  ({}, {}: {})", verdict.name(), why.reason.name(), why.message));
+    let notes: String = account.chain(tags).chain(obstacle).collect();
+    format!("{}:{}  {}{notes}", case.test.file, case.test.site.line, case.name)
+}
+
+fn as_json(plan: &Plan, case: &Case) -> Value {
+    let (verdict, failure) = case.obstacle.as_ref().map(|(verdict, failure)| (verdict, failure)).unzip();
+    let account = case.persona.account.as_ref().map(|account| &account.name).or(case.test.options.account.as_ref());
     json!({
         "name": plan.mask(&case.name),
         "file": case.test.file,
         "line": case.test.site.line,
         "tags": case.test.options.tags.iter().map(|tag| plan.mask(tag)).collect::<Vec<_>>(),
-        "reason": reason,
-        "message": message.map(|message| plan.mask(&message)),
+        "account": account.map(|account| plan.mask(account)),
+        "region": case.region,
+        "verdict": verdict,
+        "reason": failure.map(|failure| failure.reason),
+        "message": failure.map(|failure| plan.mask(&failure.message)),
     })
 }

@@ -1,84 +1,104 @@
 //! `truetap run`.
 
-use std::path::PathBuf;
-use std::time::Duration;
+use std::path::{Path, PathBuf};
 
 use tokio::runtime::Runtime;
-use tokio::signal::unix::{SignalKind, signal};
-use tokio::sync::watch;
-use truetap_report::{ExitStatus, Files, Terminal};
-use truetap_runner::{Plan, Problem, Project, RunOptions, Selection, Settings};
+use truetap_bindings::Session;
+use truetap_driver::Platform;
+use truetap_evidence::Failure;
+use truetap_report::{ExitStatus, Files, RunResult, Terminal};
+use truetap_runner::{Ledger, Live, Plan, Problem, Project, RunOptions};
 use truetap_web::{Chromium, LaunchOptions};
 
-use crate::arguments::{Choice, Run};
-use crate::output::{Outcome, Problems, failing, warn};
+use super::watch::watch;
+use crate::arguments::Run;
+use crate::output::{Outcome, Problems, complain, failing, warn};
+use crate::repl::Pauses;
+use crate::signals::{Signals, start_runtime};
 
-/// The status that a shell gives a process which Ctrl-C has ended.
-const INTERRUPTED: i32 = 130;
-
-/// Scripts run on threads of their own, so one is enough for the browser's messages.
-pub fn start_runtime() -> Result<Runtime, Problem> {
-    tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().map_err(failing("can't start"))
-}
-
-/// Turns true at Ctrl-C or SIGTERM. A second one ends the process at once.
-pub fn cancellation(runtime: &Runtime) -> Result<watch::Receiver<bool>, Problem> {
-    let _inside = runtime.enter();
-    let listen = |kind| signal(kind).map_err(failing("can't listen for Ctrl-C"));
-    let (mut interrupt, mut terminate) = (listen(SignalKind::interrupt())?, listen(SignalKind::terminate())?);
-    let (cancel, cancelled) = watch::channel(false);
-    runtime.spawn(async move {
-        loop {
-            tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
-            if cancel.send_replace(true) {
-                std::process::exit(INTERRUPTED);
-            }
-        }
-    });
-    Ok(cancelled)
-}
-
-pub fn plan(choice: &Choice, adjust: impl FnOnce(&mut Settings)) -> Result<Plan, Problems> {
-    let project = Project::find(&choice.paths)?;
-    let mut settings = Settings::load(&project.root, choice.env.as_deref())?;
-    settings.params.extend(choice.param.iter().cloned());
-    adjust(&mut settings);
-    let mut selection = Selection::default();
-    (selection.tags, selection.grep, selection.shard) = (choice.tag.clone(), choice.grep.clone(), choice.shard);
-    let warnings = settings.warnings.clone();
-    Plan::new(project, settings, &selection).map_err(|problems| {
-        warnings.iter().for_each(|warning| warn(warning));
+/// Refuses a plan with nothing to run, and tells of the mistakes in one that has something.
+pub fn announce(plan: &Plan) -> Result<(), Problems> {
+    plan.require_cases().map_err(|problems| {
+        plan.settings.warnings.iter().for_each(|warning| warn(warning));
         Problems(problems)
-    })
+    })?;
+    plan.problems.iter().for_each(complain);
+    Ok(())
 }
 
 fn new_run_folder(project: &Project) -> Result<PathBuf, Problem> {
-    project.hide_runs_from_git().map_err(failing("can't write to .truetap"))?;
+    project.root.make_local_folder().map_err(failing("can't write to .truetap"))?;
     let time = jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S");
     let folder = project.runs_folder().join(format!("{time}-{}", std::process::id()));
     Ok(std::env::current_dir().ok().and_then(|here| Some(folder.strip_prefix(here).ok()?.to_owned())).unwrap_or(folder))
 }
 
-pub fn run(arguments: &Run) -> Outcome {
-    let runtime = start_runtime()?;
-    run_on(&runtime, arguments, cancellation(&runtime)?, true)
+/// A browser and a folder, for one run or for many.
+pub struct Runs<'a> {
+    pub arguments: &'a Run,
+    pub runtime: &'a Runtime,
+    pub signals: &'a Signals,
+    chromium: Chromium,
+    out: PathBuf,
+    pauses: Option<Pauses>,
+    is_aloud: bool,
 }
 
-pub fn run_on(runtime: &Runtime, arguments: &Run, cancelled: watch::Receiver<bool>, aloud: bool) -> Outcome {
-    let plan = plan(&arguments.choice, |settings| {
-        settings.base_url = arguments.base_url.clone().or(settings.base_url.take());
-        settings.workers = arguments.workers.map_or(settings.workers, |workers| workers as usize);
-        settings.retries = arguments.retries.map_or(settings.retries, |retries| retries as u32);
-        settings.timeout = arguments.timeout_ms.map_or(settings.timeout, Duration::from_millis);
-    })?;
-    let out = arguments.out.clone().map_or_else(|| new_run_folder(&plan.project), Ok)?;
-    let mut options = RunOptions::new(out.clone(), cancelled);
-    (options.trace, options.update_baselines) = (!arguments.no_trace, arguments.update);
-    let mut terminal = if aloud { Terminal::new(&out) } else { Terminal::plain(&out, std::io::sink()) };
-    let chromium = Chromium::new(LaunchOptions::from_environment(arguments.headed));
+pub fn run(arguments: &Run) -> Outcome {
+    let runtime = start_runtime()?;
+    run_on(&runtime, arguments, &Signals::listen(&runtime)?, true)
+}
 
-    let result =
-        truetap_runner::run(&plan, &chromium, &options, runtime.handle(), &mut [&mut Files::new(&out), &mut terminal])?;
-    // With more shards than cases, some have nothing to do.
-    Ok(if result.cases.is_empty() { ExitStatus::Passed } else { arguments.allow.status_of(&result) })
+pub fn run_on(runtime: &Runtime, arguments: &Run, signals: &Signals, is_aloud: bool) -> Outcome {
+    let request = arguments.request()?;
+    let plan = Plan::load(&request)?;
+    if !arguments.watch {
+        announce(&plan)?;
+    }
+    let runs = Runs {
+        out: arguments.out.clone().map_or_else(|| new_run_folder(&plan.project), Ok)?,
+        chromium: Chromium::new(LaunchOptions::from_environment(arguments.headed)),
+        pauses: arguments.pause_on_failure.then(|| Pauses::new(&plan.project, signals)),
+        arguments,
+        runtime,
+        signals,
+        is_aloud,
+    };
+    let outcome = match arguments.watch {
+        true => watch(&runs, request, plan),
+        false => runs.run(&plan, None).map(|result| runs.status_of(&plan, &result)).map_err(Problems::from),
+    };
+    runtime.block_on(runs.chromium.stop());
+    outcome
+}
+
+impl Runs<'_> {
+    fn terminal(&self, out: &Path) -> Terminal {
+        match (self.is_aloud, &self.pauses) {
+            (false, _) => Terminal::plain(out, std::io::sink()),
+            (true, None) => Terminal::new(out),
+            (true, Some(_)) => Terminal::new(out).without_progress(),
+        }
+    }
+
+    pub fn run(&self, plan: &Plan, watching: Option<(&Live, &Ledger)>) -> Result<std::sync::Arc<RunResult>, Problem> {
+        let pause = |name: &str, session: &mut Session, failure: &Failure| {
+            self.pauses.iter().for_each(|pauses| pauses.explore(name, session, failure));
+        };
+        let mut options = RunOptions::new(self.out.clone(), self.signals.cancelled());
+        (options.trace, options.update_baselines) = (!self.arguments.no_trace, self.arguments.update);
+        (options.live, options.ledger) = watching.unzip();
+        options.on_failure = self.pauses.as_ref().map(|_| &pause as _);
+        let (mut files, mut terminal) = (Files::new(&self.out), self.terminal(&self.out));
+        truetap_runner::run(plan, &self.chromium, &options, self.runtime.handle(), &mut [&mut files, &mut terminal])
+    }
+
+    pub fn status_of(&self, plan: &Plan, result: &RunResult) -> ExitStatus {
+        match () {
+            () if plan.lacks_a_script() || plan.require_cases().is_err() => ExitStatus::Usage,
+            // With more shards than cases, some have nothing to do.
+            () if result.cases.is_empty() => ExitStatus::Passed,
+            () => self.arguments.allow.status_of(result),
+        }
+    }
 }

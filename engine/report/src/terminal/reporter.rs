@@ -32,6 +32,11 @@ impl Terminal {
         Terminal { look, is_live: term.is_term(), ..Terminal::plain(out, io::stdout()) }
     }
 
+    /// For a run that a prompt may come into.
+    pub fn without_progress(self) -> Terminal {
+        Terminal { is_live: false, ..self }
+    }
+
     /// Prints to `writer`, with no colour and no progress bar.
     pub fn plain(out: &Path, writer: impl Write + Send + 'static) -> Terminal {
         let report = out.join(REPORT_HTML);

@@ -1,5 +1,6 @@
 //! What is printed when a run ends.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use truetap_evidence::{CaseRecord, Reason, Verdict};
@@ -7,7 +8,7 @@ use truetap_types::{Finding, FindingKind};
 
 use super::lines::{BOLD, CAUTION, DIM, colour, mark};
 use crate::problem::Look;
-use crate::text::{duration, first_line, outcome, percent, place};
+use crate::text::{counted, duration, first_line, outcome, percent, place};
 use crate::{RunResult, printable};
 
 /// The most lines in one list; the report has the rest.
@@ -21,15 +22,18 @@ pub fn summary(look: Look, result: &RunResult, report: &Path) -> String {
         let is_news = |finding: &&Finding| finding.kind != FindingKind::DeadTap || case.reason != Some(Reason::DeadTap);
         case.findings.iter().filter(is_news).map(move |finding| finding_line(look, case, finding))
     });
-    let troubled = [Verdict::Failed, Verdict::Broken, Verdict::Uncertain]
-        .into_iter()
-        .flat_map(|verdict| cases().filter(move |case| case.verdict == verdict))
-        .map(|case| troubled_line(look, case));
+    let troubled = |verdicts: &'static [Verdict]| {
+        let in_order = verdicts.iter().flat_map(move |verdict| cases().filter(move |case| case.verdict == *verdict));
+        in_order.map(move |case| troubled_line(look, case))
+    };
     let missing = result.missing_shards.iter().map(|shard| look.paint(CAUTION, &format!("shard {shard} is missing")));
     [
         list(look, "Findings", findings),
         list(look, "Flaky", flaky),
-        list(look, "Not passed", troubled),
+        list(look, "Not passed", troubled(&[Verdict::Failed, Verdict::Uncertain])),
+        list(look, "Found broken", troubled(&[Verdict::Broken])),
+        list(look, "Excluded beforehand", causes(result, Verdict::Excluded)),
+        list(look, "Never ran", causes(result, Verdict::NeverRan)),
         list(look, "Incomplete run", missing),
         totals(look, result),
         format!("Report: {}\n", printable(&report.to_string_lossy())),
@@ -44,6 +48,16 @@ fn list(look: Look, title: &str, mut lines: impl Iterator<Item = String>) -> Str
         rest => format!("  and {rest} more in the report\n"),
     };
     if shown.is_empty() { shown } else { format!("\n{}\n{shown}{more}", look.paint(BOLD, title)) }
+}
+
+/// One cause often stops many cases, so each is told once.
+fn causes(result: &RunResult, verdict: Verdict) -> impl Iterator<Item = String> {
+    let mut counts: BTreeMap<String, usize> = BTreeMap::new();
+    for case in result.cases.iter().filter(|case| case.verdict == verdict) {
+        let (reason, message) = (case.reason.map_or("", Reason::name), case.message.as_deref().unwrap_or_default());
+        *counts.entry(format!("{reason} ({})", first_line(message))).or_default() += 1;
+    }
+    counts.into_iter().map(|(cause, count)| format!("{}: {cause}", counted(count, "case")))
 }
 
 fn finding_line(look: Look, case: &CaseRecord, finding: &Finding) -> String {

@@ -4,18 +4,19 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use rhai::{Dynamic, FnPtr, NativeCallContext};
+use rhai::{Dynamic, Engine};
 use serde_json::Value;
 use tokio::runtime::Handle;
 use tokio::sync::watch;
 use truetap_evidence::{CaseLog, Failure, Reason, Secrets};
-use truetap_steps::{MockCall, MockCalls, Tester};
-use truetap_types::{Action, Site, Step};
+use truetap_steps::{MockCall, MockCalls, Ran, Tester};
+use truetap_types::{Action, Step};
 
+use super::adapting::Adaptation;
 use super::printed::Printed;
 use crate::arguments::{from_json, to_json, written};
 use crate::engine::{Raised, raise};
-use crate::mistakes::failure_of_closure;
+use crate::kept::Kept;
 
 /// A script that computes this long between two steps is taken to loop.
 const LONGEST_THOUGHT: Duration = Duration::from_secs(10);
@@ -39,28 +40,28 @@ pub(super) struct Host {
     pub groups: Mutex<Vec<String>>,
     /// A failure stops the script even where Rhai would swallow the error.
     pub halted: AtomicBool,
-    runtime: Handle,
+    pub adaptation: Mutex<Adaptation>,
+    pub printed: Mutex<Printed>,
     limits: Limits,
+    runtime: Handle,
     secrets: Secrets,
     clock: Mutex<Clock>,
-    printed: Mutex<Printed>,
     /// By the number of their rule.
-    closures: Mutex<Vec<(usize, FnPtr, Site)>>,
+    closures: Mutex<Vec<(usize, Kept)>>,
 }
 
 impl Host {
-    pub fn new(tester: Tester, calls: MockCalls, runtime: Handle, limits: Limits, secrets: Secrets) -> Host {
-        let clock = Mutex::new(Clock { deadline: Instant::now() + limits.time, last_step: Instant::now() });
-        let tester = Mutex::new(Some((tester, calls)));
+    pub fn new(device: (Tester, MockCalls), runtime: Handle, limits: Limits, adaptation: Adaptation) -> Host {
         Host {
-            tester,
+            tester: Mutex::new(Some(device)),
             groups: Mutex::default(),
             halted: AtomicBool::new(false),
-            runtime,
-            limits,
-            secrets,
-            clock,
+            secrets: adaptation.library.inputs.secrets.clone(),
+            adaptation: Mutex::new(adaptation),
             printed: Mutex::default(),
+            clock: Mutex::new(Clock { deadline: Instant::now() + limits.time, last_step: Instant::now() }),
+            limits,
+            runtime,
             closures: Mutex::default(),
         }
     }
@@ -92,10 +93,21 @@ impl Host {
         *self.limits.cancelled.borrow()
     }
 
-    pub fn begin_clean_up(&self) {
+    /// Lets scripts run again after a failure, for at least this long.
+    pub fn resume_for(&self, time: Duration) {
         let mut clock = self.clock.lock();
-        *clock = Clock { deadline: clock.deadline.max(Instant::now() + TIME_TO_CLEAN_UP), last_step: Instant::now() };
+        *clock = Clock { deadline: clock.deadline.max(Instant::now() + time), last_step: Instant::now() };
         self.halted.store(false, Ordering::Relaxed);
+    }
+
+    /// Gives the next line the whole of the limit.
+    pub fn restart_clock(&self) {
+        self.clock.lock().deadline = Instant::now();
+        self.resume_for(self.limits.time);
+    }
+
+    pub fn begin_clean_up(&self) {
+        self.resume_for(TIME_TO_CLEAN_UP);
     }
 
     /// Records a failure, and gives the error that stops the script.
@@ -106,14 +118,12 @@ impl Host {
 
     pub fn record(&self, failure: Failure) {
         self.halted.store(true, Ordering::Relaxed);
-        // Inside a mock's closure the Tester is busy, and the step that waits for the closure will fail.
-        if let Some((tester, _)) = self.tester.try_lock().as_deref_mut().and_then(Option::as_mut) {
-            self.runtime.block_on(tester.fail(failure));
-        }
+        self.with_tester(|tester| self.runtime.block_on(tester.fail(failure)));
     }
 
-    pub fn print(&self, text: &str) {
-        self.printed.lock().add(text);
+    /// `None` inside a mock's closure, where the Tester is busy with the step that waits for it.
+    pub fn with_tester<T>(&self, use_it: impl FnOnce(&mut Tester) -> T) -> Option<T> {
+        self.tester.try_lock()?.as_mut().map(|(tester, _)| use_it(tester))
     }
 
     /// Lets go of the device, and returns all that was seen.
@@ -124,44 +134,55 @@ impl Host {
         log
     }
 
-    /// Runs a step, and meanwhile any mock closure that a request waits for.
-    pub fn run(&self, context: &NativeCallContext, step: &Step, closure: Option<FnPtr>) -> Raised<Dynamic> {
-        if let Action::Http(call) = &step.action {
-            call.headers.iter().for_each(|(name, value)| self.secrets.add_header(name, value));
-        }
+    /// Waits for some work of the Tester's, and meanwhile runs any mock closure that a request waits for.
+    pub fn drive<T>(
+        &self,
+        engine: &Engine,
+        work: impl AsyncFnOnce(&mut Tester) -> Result<T, Box<Failure>>,
+    ) -> Result<T, Box<Failure>> {
         let mut guard = self.tester.try_lock();
         let Some((tester, calls)) = guard.as_deref_mut().and_then(Option::as_mut) else {
-            return Err(self.fail(Failure::script(format!("a mock's closure can't call {}", step.kind)).at(&step.site)));
+            return Err(Failure::script("a mock's closure can't call a primitive").into());
         };
-        if self.halted.load(Ordering::Relaxed) {
-            return Err(raise(Failure::script("the case has failed already")));
-        }
-        let (groups, deadline) = (self.groups.lock().clone(), self.clock.lock().deadline);
-        let mut cancelled = self.limits.cancelled.clone();
-        self.printed.lock().steps_begun += 1;
-        let mut running = Box::pin(tester.run(step, &groups));
-        let outcome = loop {
+        let (deadline, mut cancelled) = (self.clock.lock().deadline, self.limits.cancelled.clone());
+        let mut working = Box::pin(work(tester));
+        loop {
             let turn = self.runtime.block_on(async {
                 tokio::select! {
                     biased;
-                    Ok(_) = cancelled.wait_for(|cancelled| *cancelled) => Err(Err(Host::cancellation())),
-                    () = tokio::time::sleep_until(deadline.into()) => Err(Err(self.out_of_time())),
+                    Ok(_) = cancelled.wait_for(|cancelled| *cancelled) => Err(Err(Host::cancellation().into())),
+                    () = tokio::time::sleep_until(deadline.into()) => Err(Err(self.out_of_time().into())),
                     Some(call) = calls.recv() => Ok(call),
-                    outcome = &mut running => Err(outcome.map_err(|failure| *failure)),
+                    outcome = &mut working => Err(outcome),
                 }
             });
             self.clock.lock().last_step = Instant::now();
-            match turn.map(|call| self.answer(context, call)) {
-                Ok(Ok(())) => {}
-                Ok(Err(failure)) => break Err(*failure),
-                Err(outcome) => break outcome,
+            match turn {
+                Ok(call) => self.answer(engine, call)?,
+                Err(outcome) => return outcome,
+            }
+        }
+    }
+
+    /// Runs a step, and any interrupt that comes between. `closure` is a mock's.
+    pub fn run(&self, engine: &Engine, step: &Step, closure: Option<Kept>) -> Raised<Dynamic> {
+        if let Action::Http(call) = &step.action {
+            call.headers.iter().for_each(|(name, value)| self.secrets.add_header(name, value));
+        }
+        if self.halted.load(Ordering::Relaxed) {
+            return Err(raise(Failure::script("the case has failed already")));
+        }
+        let mut interruptions = 0;
+        let value = loop {
+            let (groups, triggers) = (self.groups.lock().clone(), self.adaptation.lock().triggers());
+            let ran = self.drive(engine, async |tester| tester.run_watching(step, &groups, triggers).await);
+            match ran.map_err(|failure| self.fail(failure.at(&step.site)))? {
+                Ran::Done(value) => break value,
+                Ran::Interrupted(interruption) => self.interrupt(engine, *interruption, &mut interruptions)?,
             }
         };
-        drop(running);
-        drop(guard);
-        let value = outcome.map_err(|failure| self.fail(failure.at(&step.site)))?;
         if let (Action::Mock { .. }, Some(rule)) = (&step.action, value.as_u64()) {
-            self.closures.lock().extend(closure.map(|closure| (rule as usize, closure, step.site.clone())));
+            self.closures.lock().extend(closure.map(|closure| (rule as usize, closure)));
             return Ok(Dynamic::UNIT);
         }
         if let (Action::Http(_), Some(cookie)) = (&step.action, value["headers"]["set-cookie"].as_str()) {
@@ -170,18 +191,21 @@ impl Host {
         Ok(from_json(value))
     }
 
-    fn answer(&self, context: &NativeCallContext, call: MockCall) -> Result<(), Box<Failure>> {
-        let found = self.closures.lock().iter().find(|(rule, ..)| *rule == call.rule).cloned();
-        let Some((_, closure, site)) = found else { return Ok(()) };
-        let replied = closure.call_within_context::<Dynamic>(context, (from_json(call.request.clone()),));
-        let reply = to_json(&replied.map_err(|error| failure_of_closure(*error, &site))?);
-        let answered = match reply {
+    pub fn print(&self, text: &str) {
+        let steps_begun = self.with_tester(|tester| tester.log().steps.len());
+        self.printed.lock().add(text, steps_begun);
+    }
+
+    fn answer(&self, engine: &Engine, call: MockCall) -> Result<(), Box<Failure>> {
+        let found = self.closures.lock().iter().find(|(rule, _)| *rule == call.rule).cloned();
+        let Some((_, closure)) = found else { return Ok(()) };
+        let answered = match to_json(&closure.call(engine, vec![from_json(call.request.clone())])?) {
             Ok(reply @ Value::Object(_)) => call.answer(&reply).map_err(|error| error.to_string()),
             Ok(other) => {
                 Err(format!("a mock's closure must return a map such as #{{ json: [] }}, not {}", written(&other)))
             }
             Err(message) => Err(message),
         };
-        answered.map_err(|message| Failure::script(message).at(&site).into())
+        answered.map_err(|message| Failure::script(message).at(&closure.site).into())
     }
 }

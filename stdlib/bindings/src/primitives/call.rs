@@ -3,8 +3,8 @@
 use serde_json::{Map, Value};
 use truetap_types::{LONGEST_WAIT_MS, Site, Step};
 
-use super::table::ACTIONS;
 use crate::arguments::{Argument, Options, Parsed, within, written};
+use crate::functions::{Function, Kind};
 
 pub(super) struct Call<'a> {
     pub name: &'a str,
@@ -20,20 +20,25 @@ impl Call<'_> {
     }
 }
 
-pub(crate) fn parse_step(name: &str, usage: &str, given: &[Value], site: Site) -> Parsed<Step> {
+/// How many of a call's arguments stand before its options.
+pub(crate) fn positional_count(function: &Function, given: &[Value]) -> usize {
     let is_map = |index: usize| given.get(index).is_some_and(Value::is_object);
     let is_capture = |index: usize| given.get(index).is_some_and(|it| it.get("capture").is_some());
     let is_only_options = |index: usize| {
         given.get(index).and_then(Value::as_object).is_some_and(|map| map.keys().all(|key| key == "timeout_ms"))
     };
-    let positional = match name {
+    match function.name {
         "fill" if is_map(0) && (given.len() == 1 || is_map(1)) => 1,
         "capture" => usize::from(!given.is_empty() && !is_only_options(0)),
         "diff" if is_capture(0) => 2,
         "assert" if given.len() > 1 && given[0].is_boolean() && !is_map(1) => 2,
         "assert_eq" if given.len() > 2 && !is_map(2) => 3,
-        _ => usage.split(", ").filter(|parameter| !parameter.is_empty()).count(),
-    };
+        _ => function.parameters.split(", ").filter(|parameter| !parameter.is_empty()).count(),
+    }
+}
+
+pub(crate) fn parse_step(function: &Function, given: &[Value], site: Site) -> Parsed<Step> {
+    let (name, usage, positional) = (function.name, function.parameters, positional_count(function, given));
     let options = match given.get(positional..) {
         Some([]) => Map::new(),
         Some([Value::Object(options)]) => options.clone(),
@@ -42,7 +47,7 @@ pub(crate) fn parse_step(name: &str, usage: &str, given: &[Value], site: Site) -
     let mut call = Call { name, usage, arguments: &given[..positional], options: Options::new(options) };
     let timeout_ms =
         call.options.take("timeout_ms")?.map(|ms| within(ms, "`timeout_ms`", 0, LONGEST_WAIT_MS)).transpose()?;
-    let optional = ACTIONS.contains(&name) && call.options.flag("optional")?;
+    let optional = function.kind == Kind::Action && call.options.flag("optional")?;
     let action = call.action()?;
     call.options.finish(&format!("an option of {name}"))?;
     let shown = |value: &Value| if value.get("capture").is_some() { "a capture".to_owned() } else { written(value) };
@@ -56,11 +61,10 @@ mod tests {
     use truetap_types::{Action, Target};
 
     use super::*;
-    use crate::primitives::PRIMITIVES;
+    use crate::functions::{FUNCTIONS, function};
 
     fn parse(name: &str, arguments: Value) -> Parsed<Step> {
-        let usage = PRIMITIVES.iter().find(|(known, _)| *known == name).unwrap().1;
-        parse_step(name, usage, arguments.as_array().unwrap(), Site::default())
+        parse_step(function(name).unwrap(), arguments.as_array().unwrap(), Site::default())
     }
 
     #[test]
@@ -83,6 +87,27 @@ mod tests {
         for (name, arguments, expected) in calls {
             let message = parse(name, arguments).unwrap_err();
             assert!(message.contains(expected), "{message}");
+        }
+    }
+
+    #[test]
+    fn the_table_lists_the_options_that_each_step_takes() {
+        for step in FUNCTIONS.iter().filter(|function| function.is_step() && function.name != "assert") {
+            let sample = |parameter| match parameter {
+                "width" | "height" | "milliseconds" | "time" => json!(100),
+                "direction" => json!("up"),
+                "answer" => json!("accept"),
+                "reply" => json!({}),
+                _ => json!("words"),
+            };
+            let parameters = step.parameters.split(", ").filter(|parameter| !parameter.is_empty());
+            let target = (step.name == "capture").then_some("target");
+            let given: Value = parameters.chain(target).map(sample).chain([json!({ "zzz": 1 })]).collect();
+            let refusal = parse(step.name, given).unwrap_err();
+            let mut taken: Vec<&str> = refusal.split_once("the choices are ").unwrap().1.split(", ").collect();
+            let mut listed = step.options();
+            [&mut taken, &mut listed].into_iter().for_each(|options| options.sort());
+            assert_eq!(taken, listed, "{}", step.name);
         }
     }
 

@@ -4,8 +4,6 @@ mod actions;
 mod call;
 mod checks;
 mod network;
-mod table;
 
 pub(crate) use actions::viewport;
-pub(crate) use call::parse_step;
-pub(crate) use table::PRIMITIVES;
+pub(crate) use call::{parse_step, positional_count};

@@ -4,14 +4,7 @@ use serde_json::{Map, Value};
 use truetap_types::{Action, HttpCall};
 
 use super::call::Call;
-use crate::arguments::{Argument, Parsed, is_closure, written};
-
-fn text_pairs(map: Option<Map<String, Value>>) -> Parsed<Vec<(String, String)>> {
-    map.into_iter()
-        .flatten()
-        .map(|(key, value)| Ok((key.clone(), String::parse(&value, &format!("`{key}`"))?)))
-        .collect()
-}
+use crate::arguments::{Parsed, is_closure, text_pairs, written};
 
 impl Call<'_> {
     pub(super) fn http(&mut self) -> Parsed<HttpCall> {

@@ -136,6 +136,7 @@ impl Tester {
 
     /// Returns false if it is worth reaching for the select again, since its options may be on their way.
     async fn pick_from_select(&mut self, select: Reached, options: Vec<String>, option: &str) -> Outcome<bool> {
+        let option = &self.setup.words.translate(option);
         let (name, words) = (describe(&self.screen, select.element), quote(option));
         let failure = match pick_option(&options, option)[..] {
             [option] => return self.land(select, &Gesture::Pick { select: select.element, option }).await,
@@ -176,7 +177,7 @@ impl Tester {
             }
             let search_field = list.search_field(&self.screen).filter(|_| !has_typed);
             let next_move = match search_field {
-                Some(field) => Some(Gesture::Replace { field, text: option.to_owned() }),
+                Some(field) => Some(Gesture::Replace { field, text: self.setup.words.translate(option) }),
                 None => list.last_option(&self.screen).map(Gesture::Reveal),
             };
             if let Some(gesture) = next_move.filter(|_| is_at_rest) {

@@ -52,6 +52,7 @@ impl Tester {
         // It is found once, since what names it may be swiped away.
         let mut known_area = None;
         loop {
+            self.current.lookout.may_restart = true;
             self.settle(TURN_PATIENCE, |work| to.is_some() || *work != Pending::Transition).await?;
             if let Some(to) = to
                 && self.has_swiped_to(to).await?

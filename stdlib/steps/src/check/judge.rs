@@ -26,6 +26,18 @@ pub(super) fn refuted(message: impl Into<String>) -> Failure {
 }
 
 impl Tester {
+    /// A check with its texts as the region has them. Its targets are translated as they are searched for.
+    pub(crate) fn translated(&self, check: &Check) -> Check {
+        let mut check = check.clone();
+        let texts = match &mut check {
+            Check::Words { words, .. } | Check::NoWords { words, .. } => vec![words],
+            Check::State { expected, .. } => expected.text.iter_mut().chain(&mut expected.contains).collect(),
+            _ => Vec::new(),
+        };
+        texts.into_iter().for_each(|text| *text = self.setup.words.translate(text));
+        check
+    }
+
     pub(crate) async fn check(&mut self, check: &Check) -> Outcome<()> {
         let outcome = match check {
             Check::Words { words, within, fresh } => self.assert_words(words, within.as_ref(), *fresh).await,

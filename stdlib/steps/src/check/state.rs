@@ -9,7 +9,7 @@ use truetap_types::{Expectation, Target};
 use super::judge::{Held, refuted};
 use crate::Tester;
 use crate::failures::{Outcome, Stop, quote, unsettled};
-use crate::reach::{is_disabled, locate_on};
+use crate::reach::is_disabled;
 use crate::read::value_of;
 
 /// What is wrong with one element, if anything is.
@@ -61,7 +61,7 @@ impl Tester {
         expected: &Expectation,
         pattern: Option<&Regex>,
     ) -> Outcome<Result<String, Stop>> {
-        let find = async |purpose| Outcome::Ok(locate_on(screen, self.driver.as_ref(), target, purpose).await?.0);
+        let find = async |purpose| Outcome::Ok(self.locate_on(screen, target, purpose).await?.0);
         let mut subjects = None;
         if let Some(wanted) = expected.count {
             let found = find(Purpose::Count).await?.elements;
@@ -90,10 +90,18 @@ impl Tester {
             (_, found) if found.elements.is_empty() => return Ok(Err(self.missing(target, purpose, &found).into())),
             (_, found) => return Ok(Err(self.ambiguous(target, &found.elements).into())),
         };
-        Ok(match subjects.iter().find_map(|id| flaw(screen, *id, expected, pattern)) {
+        Ok(match subjects.iter().find_map(|id| flaw(screen, *id, &self.expected_of(screen, *id, expected), pattern)) {
             Some(flaw) => Err(refuted(flaw).into()),
             None => Ok(subjects.iter().take(3).map(|id| describe(screen, *id)).collect::<Vec<_>>().join(", ")),
         })
+    }
+
+    /// A value that is chosen is a label, which a region translates. One that is typed is not.
+    fn expected_of(&self, screen: &Screen, element: ElementId, expected: &Expectation) -> Expectation {
+        let is_chosen = screen.get(element).is_some_and(|it| !it.is(State::EDITABLE) && !it.is(State::CHECKABLE));
+        let mut expected = expected.clone();
+        expected.value.iter_mut().filter(|_| is_chosen).for_each(|value| *value = self.setup.words.translate(value));
+        expected
     }
 
     pub(super) async fn assert_state(&mut self, target: &Target, expected: &Expectation) -> Outcome<Held> {

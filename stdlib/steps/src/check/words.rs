@@ -7,7 +7,6 @@ use truetap_types::Target;
 use super::judge::{Held, refuted};
 use crate::Tester;
 use crate::failures::{Outcome, Stop, quote, seconds, unsettled};
-use crate::reach::locate_on;
 
 const MOST_LINES_COMPARED: usize = 5000;
 
@@ -32,7 +31,7 @@ impl Tester {
     /// The outer error ends the step; the inner one may pass with time.
     async fn place_of(&self, within: Option<&Target>) -> Outcome<Result<Place, Stop>> {
         let Some(within) = within else { return Ok(Ok(None)) };
-        let (found, mut regions) = locate_on(&self.screen, self.driver.as_ref(), within, Purpose::Region).await?;
+        let (found, mut regions) = self.locate_on(&self.screen, within, Purpose::Region).await?;
         Ok(match regions.len() {
             0 => Err(self.missing(within, Purpose::Region, &found).into()),
             1 => Ok(regions.pop()),
@@ -142,7 +141,7 @@ impl Tester {
             let mut place = self.place_of(within).await?;
             // A dialog that the action has closed holds no words, but one that never was proves nothing.
             if let (Err(_), Some(within)) = (&place, within) {
-                let (_, regions) = locate_on(&self.last.before, self.driver.as_ref(), within, Purpose::Region).await?;
+                let (_, regions) = self.locate_on(&self.last.before, within, Purpose::Region).await?;
                 let has_gone = |roots: &Vec<ElementId>| roots.iter().all(|root| self.screen.text_in(*root).is_empty());
                 if !regions.is_empty() && regions.iter().all(has_gone) {
                     place = Ok(Some(regions.concat()));

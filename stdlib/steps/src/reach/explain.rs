@@ -51,9 +51,8 @@ impl Tester {
         match block {
             Block::Disabled => failure("it stayed disabled"),
             Block::ReadOnly => failure("it stayed read-only").help("if it opens a list on a tap, use `choose`"),
-            Block::Covered { by } => {
-                failure(&format!("{} covered it", self.name_cover(by, element))).help("close what covers it first")
-            }
+            Block::Covered { by } => failure(&format!("{} covered it", self.name_cover(by, element)))
+                .help("close it first, or declare interrupt(\"its words\", || ...) in adapt/"),
             Block::Moving => failure("it kept moving"),
             Block::OutOfReach => failure("it was out of view, where no scrolling reached it,"),
             Block::Replaced => failure("it kept being replaced"),
@@ -84,9 +83,11 @@ impl Tester {
             _ => "nothing",
         };
         let mut message = format!("{kind} on the screen answers to {target}");
+        let translation = self.setup.words.translation(&target.words()).zip(self.setup.region.as_ref());
+        message.extend(translation.map(|(words, region)| format!(", which in {region} is {words:?}")));
         message.extend(found.missing_anchor.as_ref().map(|anchor| format!(", and nothing to {anchor}")));
         let failure = Failure::new(Reason::TargetMissing, message);
-        match Scene::new(&self.screen).nearest_names(found.missing_anchor.as_ref().unwrap_or(target)) {
+        match self.scene(&self.screen).nearest_names(found.missing_anchor.as_ref().unwrap_or(target)) {
             _ if self.address.starts_with("about:") => failure.help("no page is open yet; begin with open(\"/\")"),
             names if names.is_empty() => failure,
             names => failure.help(format!("the nearest: {}", names.join(", "))),

@@ -1,0 +1,98 @@
+//! `:save`.
+
+use std::path::{Path, PathBuf};
+
+use truetap_evidence::Verdict;
+use truetap_report::printable;
+use truetap_runner::{Plan, Problem, Project, RunOptions};
+use truetap_types::write_atomically;
+
+use super::explorer::Explorer;
+use super::transcript::{Stretch, quoted, script_of};
+use crate::output::{failing, say};
+
+impl Explorer<'_> {
+    /// Finds an assertion for lines that have none, since without one a test can't pass.
+    pub fn close_stretch(&mut self) {
+        let seen = self
+            .session
+            .with_device(async |tester| Ok((tester.has_changed_something(), tester.words_to_assert().await?)));
+        let (has_written, words) = seen.unwrap_or_default();
+        self.stretch.has_written = has_written;
+        self.stretch.closing =
+            words.filter(|_| !self.stretch.proves()).map(|words| format!("assert({});", quoted(&words)));
+    }
+
+    pub fn save(&mut self, file: &str) -> Result<(), Problem> {
+        let (plan, path) = (self.live.plan(), self.path_for(file));
+        if path.exists() && !self.saved.contains(&path) {
+            return Err(
+                Problem::new("not saved", format!("{} is there already", path.display())).help("choose another name")
+            );
+        }
+        self.close_stretch();
+        let is_wanted = self.stretch.has_own_steps()
+            || (self.earlier.is_empty() && self.stretch.lines.iter().any(|it| it.has_steps));
+        let stretches: Vec<&Stretch> = self.earlier.iter().chain(is_wanted.then_some(&self.stretch)).collect();
+        if stretches.is_empty() {
+            return Err(Problem::new("not saved", "no line has done anything yet"));
+        }
+        let name = path.file_stem().unwrap_or_default().to_string_lossy().replace(['_', '-'], " ");
+        let script = script_of(&stretches, &name);
+        if plan.library.inputs.secrets.are_in(&script) {
+            let problem = Problem::new("not saved", "a line has a secret written out in it");
+            return Err(problem.help("take it back with :undo, and write secret(\"NAME\") in its place"));
+        }
+        write_atomically(&path, |file| file.write_all(script.as_bytes()))
+            .map_err(failing(format!("can't write {}", path.display())))?;
+        self.saved.push(path.clone());
+        say(format_args!("Wrote {}", path.display()));
+        for closing in stretches.iter().filter_map(|stretch| stretch.closing.as_ref()) {
+            say(format_args!("No line asserted anything, so it ends with {}", printable(closing)));
+        }
+        if stretches.iter().any(|stretch| stretch.has_written) {
+            say(format_args!(
+                "It was not tried, as that would repeat what it sends. To try it: {}",
+                self.command_for(&path)
+            ));
+            return Ok(());
+        }
+        self.try_out(&path)
+    }
+
+    /// A bare name goes among the project's cases.
+    fn path_for(&self, file: &str) -> PathBuf {
+        match file.to_lowercase().ends_with(".rhai") {
+            true => file.into(),
+            false if file.contains('/') => format!("{file}.rhai").into(),
+            false => self.request.project.root.path().join(format!("cases/{file}.rhai")),
+        }
+    }
+
+    fn command_for(&self, path: &Path) -> String {
+        let base_url = self.request.base_url.iter().map(|url| format!(" --base-url {url}"));
+        let flags: String = base_url.chain(self.request.env.iter().map(|env| format!(" --env {env}"))).collect();
+        printable(&self.live.plan().mask(&format!("truetap run {}{flags}", path.display())))
+    }
+
+    fn try_out(&self, path: &Path) -> Result<(), Problem> {
+        let mut request = self.request.clone();
+        request.project = Project::find(&[path.to_owned()])?;
+        let plan = Plan::load(&request)?;
+        let mut options = RunOptions::new(self.scratch.path().join("trial"), self.signals.cancelled());
+        options.trace = false;
+        let result = truetap_runner::run(&plan, self.chromium, &options, self.runtime, &mut [])?;
+        let Some(case) = result.cases.iter().find(|case| case.verdict != Verdict::Passed) else {
+            say(format_args!("It passes from a fresh page: {}", self.command_for(path)));
+            return Ok(());
+        };
+        Err(Problem {
+            excerpt: case.excerpt.clone().map(Box::new),
+            ..Problem::new(
+                format!("from a fresh page it is {}", case.verdict.name()),
+                case.message.as_deref().unwrap_or_default(),
+            )
+        }
+        .help("a line that failed, or a hand in the browser, may have changed the page"))
+    }
+}

@@ -1,0 +1,47 @@
+//! What a command asks for. It holds for every version of the project's files.
+
+use std::time::Duration;
+
+use url::Url;
+
+use crate::{Project, Selection, Settings};
+
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Request {
+    pub project: Project,
+    pub selection: Selection,
+    pub platform: &'static str,
+    pub env: Option<String>,
+    /// These come before the project's settings.
+    pub base_url: Option<Url>,
+    pub workers: Option<usize>,
+    pub retries: Option<u32>,
+    pub timeout: Option<Duration>,
+    pub params: Vec<(String, String)>,
+}
+
+impl Request {
+    pub fn new(project: Project) -> Request {
+        Request {
+            project,
+            selection: Selection::default(),
+            platform: "web",
+            env: None,
+            base_url: None,
+            workers: None,
+            retries: None,
+            timeout: None,
+            params: Vec::new(),
+        }
+    }
+
+    pub(crate) fn laid_over(&self, mut settings: Settings) -> Settings {
+        settings.base_url = self.base_url.clone().or(settings.base_url);
+        settings.workers = self.workers.unwrap_or(settings.workers);
+        settings.retries = self.retries.unwrap_or(settings.retries);
+        settings.timeout = self.timeout.unwrap_or(settings.timeout);
+        settings.params.extend(self.params.iter().cloned());
+        settings
+    }
+}

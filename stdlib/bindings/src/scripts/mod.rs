@@ -1,0 +1,14 @@
+//! A project's files as they were at one moment, compiled and indexed.
+
+mod import;
+mod outline;
+mod reach;
+mod sources;
+mod store;
+mod syntax;
+
+pub(crate) use import::{Importer, module_file};
+pub(crate) use reach::Reached;
+pub use sources::{Content, Sources};
+pub(crate) use store::{BUNDLED, Script, Scripts, excerpt_of};
+pub(crate) use syntax::{Call, Given};

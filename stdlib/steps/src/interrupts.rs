@@ -1,0 +1,117 @@
+//! Stopping a step for a pop-up, and going on afterwards as if it had never come.
+
+use std::time::{Duration, Instant};
+
+use truetap_driver::{Depth, Pending};
+use truetap_evidence::{Failure, Reason};
+use truetap_inspect::Sightings;
+use truetap_locate::{Phrase, Purpose};
+use truetap_types::{Action, Check, Target};
+
+use crate::Tester;
+use crate::failures::Outcome;
+use crate::look::LastAction;
+use crate::reach::TURN_PATIENCE;
+
+/// The pop-ups that a step gives way to.
+#[derive(Default)]
+pub(crate) struct Lookout {
+    triggers: Vec<Target>,
+    /// The step only looks, so the work of the last action is what it judges, and must not be lost sight of.
+    only_looks: bool,
+    /// Running the step again from its start would do nothing twice.
+    pub may_restart: bool,
+    pub sighted: Option<Target>,
+}
+
+/// A step that has been set aside. Its handler's steps come next, then `end_interruption`, then the step again.
+pub struct Interruption {
+    pub trigger: Target,
+    time_left: Duration,
+    last: LastAction,
+    sightings: Sightings,
+}
+
+impl Lookout {
+    /// Keys are left alone, since a handler's tap would take the focus from their field.
+    pub fn for_step(action: &Action, triggers: Vec<Target>) -> Lookout {
+        use Action::*;
+        let only_looks = match action {
+            Touch { .. } | Drag { .. } | Fill { .. } | FillForm(_) | Choose { .. } | Tick { .. } => false,
+            Upload { .. } | Swipe { .. } | ScrollTo(_) => false,
+            Check(self::Check::Url(_) | self::Check::Request { .. }) => return Lookout::default(),
+            WaitFor(_) | Read { .. } | Capture(_) | Check(_) => true,
+            _ => return Lookout::default(),
+        };
+        Lookout { triggers, only_looks, may_restart: true, sighted: None }
+    }
+}
+
+impl Tester {
+    async fn shows(&self, trigger: &Target) -> Outcome<bool> {
+        let Target::Words(words) = trigger else {
+            return Ok(!self.locate(trigger, Purpose::See).await?.elements.is_empty());
+        };
+        let phrase = Phrase::new(&self.setup.words.translate(words));
+        Ok(self.screen.lines().iter().any(|line| phrase.is_in(&line.text)))
+    }
+
+    /// Stops the step if a pop-up shows, and this is a moment at which it can be cleared.
+    pub(crate) async fn heed_triggers(&mut self, pending: &[Pending]) -> Outcome<()> {
+        let lookout = &self.current.lookout;
+        let can_wait = |work: &Pending| match work {
+            _ if lookout.only_looks => false,
+            Pending::Navigation => false,
+            Pending::Transition => true,
+            Pending::Request { .. } | Pending::Timer => {
+                self.last.at.elapsed() > TURN_PATIENCE.min(self.current.timeout / 2)
+            }
+        };
+        if !lookout.may_restart || !self.current.open || !pending.iter().all(can_wait) {
+            return Ok(());
+        }
+        for trigger in lookout.triggers.clone() {
+            if self.shows(&trigger).await? {
+                self.current.lookout.sighted = Some(trigger);
+                return Err(Failure::new(Reason::Cancelled, "a pop-up came").into());
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes the running step out of the log, since it will be run again.
+    pub(crate) fn set_step_aside(&mut self, trigger: Target) -> Interruption {
+        self.current.open = false;
+        self.log.steps.pop();
+        self.film.forget_steps_from(self.log.steps.len());
+        let stand_in = LastAction { before: self.screen.clone(), ..LastAction::default() };
+        Interruption {
+            trigger,
+            time_left: self.current.deadline.saturating_duration_since(Instant::now()),
+            last: std::mem::replace(&mut self.last, stand_in),
+            sightings: std::mem::take(&mut self.sightings),
+        }
+    }
+
+    /// Waits for the pop-up to go, and returns whether it has. The action before it is then the last again.
+    pub async fn end_interruption(&mut self, interruption: Interruption) -> Result<bool, Box<Failure>> {
+        let has_gone = self.await_clearing(&interruption.trigger).await.map_err(|stop| stop.0)?;
+        (self.last, self.sightings) = (LastAction { quiet_at: None, ..interruption.last }, interruption.sightings);
+        self.time_left = has_gone.then_some(interruption.time_left);
+        Ok(has_gone)
+    }
+
+    async fn await_clearing(&mut self, trigger: &Target) -> Outcome<bool> {
+        self.begin_interval();
+        loop {
+            self.settle(TURN_PATIENCE, |_| true).await?;
+            self.observe(Depth::Thorough).await?;
+            if !self.shows(trigger).await? {
+                return Ok(true);
+            }
+            if !self.pause().await {
+                return Ok(false);
+            }
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! Telling a signed-in page from a guest's, by its words.
+
+use std::collections::BTreeSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use serde::{Deserialize, Serialize};
+use truetap_locate::fold;
+
+/// A page's lines, without their figures, which clocks and counters change.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Words(BTreeSet<u64>);
+
+impl Words {
+    pub fn of<'a>(lines: impl IntoIterator<Item = &'a str>) -> Words {
+        let digest = |line: &str| {
+            let mut hasher = DefaultHasher::new();
+            fold(line).replace(char::is_numeric, "").hash(&mut hasher);
+            hasher.finish()
+        };
+        Words(lines.into_iter().filter(|line| line.contains(char::is_alphabetic)).map(digest).collect())
+    }
+
+    /// Whether it has at least half of what only the member saw, and nothing that only the guest saw. A page that both
+    /// see alike proves nothing.
+    pub fn are_a_members(&self, member: &Words, guest: &Words) -> bool {
+        let (shown, missing): (Vec<u64>, Vec<u64>) = member.0.difference(&guest.0).partition(|it| self.0.contains(it));
+        !shown.is_empty()
+            && shown.len() >= missing.len()
+            && guest.0.difference(&member.0).all(|it| !self.0.contains(it))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Words;
+
+    #[test]
+    fn only_a_page_that_is_like_the_members_and_unlike_the_guests_is_signed_in() {
+        let (member, guest) = (["Your account", "Hello Ada", "Welcome back!"], ["Your account", "Sign in"]);
+        let is_signed_in = |now: &[&str], member: &[&str]| {
+            Words::of(now.iter().copied()).are_a_members(&Words::of(member.iter().copied()), &Words::of(guest))
+        };
+        assert!(is_signed_in(&["Your account", "Hello Ada"], &member));
+        assert!(is_signed_in(&["3 orders"], &["12 orders"]));
+        for stale in [&guest[..], &["Your account", "Session expired"], &["Hello Ada", "Sign in"], &[]] {
+            assert!(!is_signed_in(stale, &member), "{stale:?}");
+        }
+        assert!(!is_signed_in(&["Your account"], &["Your account"]));
+    }
+}
