@@ -9,11 +9,12 @@ import { TOOLS } from "./tools.js";
 
 export const TARGET = resolve(import.meta.dirname, "../../target");
 
-export const USAGE = `Times Truetap against Playwright Test on the same cases.
+export const USAGE = `Times Truetap against Playwright Test on the same cases, and then hot reload.
 
 Usage: node tests/bench/run.js [OPTIONS]
 
   --rounds N       timed runs of each tool, for each app and mode (default 3)
+  --part NAME      only playwright, or only reload
   --app NAME       only shop, or only todomvc
   --tool NAME      only truetap, or only playwright
   --truetap PATH   the binary (default target/release/truetap)
@@ -25,6 +26,7 @@ export function readOptions() {
   const { values } = parseArgs({
     options: {
       rounds: { type: "string", default: "3" },
+      part: { type: "string" },
       app: { type: "string" },
       tool: { type: "string" },
       truetap: { type: "string", default: join(TARGET, "release/truetap") },
@@ -35,13 +37,14 @@ export function readOptions() {
 
   const rounds = Number(values.rounds);
   if (!Number.isInteger(rounds) || rounds < 1) throw new Error("--rounds takes a whole number from 1");
+  const parts = selection("--part", values.part, ["playwright", "reload"]);
   const apps = selection("--app", values.app, Object.keys(APPS));
   const tools = selection("--tool", values.tool, Object.keys(TOOLS));
   const truetap = resolve(values.truetap);
-  if ((tools.includes("truetap") || apps.includes("shop")) && !existsSync(truetap)) {
+  if ((tools.includes("truetap") || apps.includes("shop") || parts.includes("reload")) && !existsSync(truetap)) {
     throw new Error(`${truetap} is missing: build it with \`cargo build --release\``);
   }
-  return { rounds, apps, tools, truetap, browser: findBrowser() };
+  return { rounds, parts, apps, tools, truetap, browser: findBrowser() };
 }
 
 /**

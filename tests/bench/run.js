@@ -9,6 +9,7 @@ import { APPS } from "./apps.js";
 import { caseName, generate } from "./generate.js";
 import { measure } from "./measure.js";
 import { readOptions, TARGET, USAGE } from "./options.js";
+import { timeReloads } from "./reload.js";
 import { modeName, table } from "./table.js";
 import { TOOLS, WORKERS } from "./tools.js";
 
@@ -30,6 +31,15 @@ try {
 
 /** @param {Options} options */
 async function bench(options) {
+  if (options.parts.includes("playwright")) await compareAll(options);
+  if (options.parts.includes("reload")) {
+    console.log(`\n${await timeReloads(options, interruption.signal)}\n`);
+    console.log("Median (least–most) of 10 saves, in the example project; one case is rerun.");
+  }
+}
+
+/** @param {Options} options */
+async function compareAll(options) {
   installPackages();
   const comparisons = [];
   for (const app of options.apps) comparisons.push(...(await compareOn(app, options)));

@@ -11,9 +11,16 @@ export const modeName = (traced) => (traced ? "traced" : "untraced");
 
 /** @param {Comparison[]} comparisons */
 export function table(comparisons) {
-  const rows = comparisons.map(cells);
-  const widths = HEADINGS.map((heading, at) => Math.max(heading.length, ...rows.map((row) => row[at].length)));
-  return [HEADINGS, widths.map((width) => "-".repeat(width)), ...rows]
+  return markdown(HEADINGS, comparisons.map(cells));
+}
+
+/**
+ * @param {string[]} headings
+ * @param {string[][]} rows
+ */
+export function markdown(headings, rows) {
+  const widths = headings.map((heading, at) => Math.max(heading.length, ...rows.map((row) => row[at].length)));
+  return [headings, widths.map((width) => "-".repeat(width)), ...rows]
     .map((row) => `| ${row.map((cell, at) => cell.padEnd(widths[at])).join(" | ")} |`)
     .join("\n");
 }
@@ -34,7 +41,7 @@ function time(seconds) {
 }
 
 /** @param {number[]} values */
-function median(values) {
+export function median(values) {
   const sorted = values.toSorted((a, b) => a - b);
   const middle = (sorted.length - 1) / 2;
   return (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2;

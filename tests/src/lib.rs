@@ -1,10 +1,12 @@
 //! What the end-to-end tests share: a site to test, and a project to run the `truetap` binary in.
 
+mod dialogue;
 mod processes;
 mod project;
 mod site;
 mod suite;
 
+pub use dialogue::Dialogue;
 pub use processes::{Process, Running, wait_until};
 pub use project::{Outcome, Project, binary};
 pub use site::{ClosedPort, Site};

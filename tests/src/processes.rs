@@ -9,12 +9,19 @@ use rustix::process::{Pid, Signal, kill_process};
 /// Only a test that is failing waits this long.
 const PATIENCE: Duration = Duration::from_secs(120);
 
-pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
+pub(crate) fn holds_in_time(mut holds: impl FnMut() -> bool) -> bool {
     let began = Instant::now();
     while !holds() {
-        assert!(began.elapsed() < PATIENCE, "waited in vain until {what}");
-        std::thread::sleep(Duration::from_millis(50));
+        if began.elapsed() > PATIENCE {
+            return false;
+        }
+        std::thread::sleep(Duration::from_millis(20));
     }
+    true
+}
+
+pub fn wait_until(what: &str, holds: impl FnMut() -> bool) {
+    assert!(holds_in_time(holds), "waited in vain until {what}");
 }
 
 #[derive(Clone)]
@@ -61,6 +68,10 @@ pub struct Running(Option<Child>);
 impl Running {
     pub fn start(command: &mut Command) -> Running {
         Running(Some(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()))
+    }
+
+    pub(crate) fn of(child: Child) -> Running {
+        Running(Some(child))
     }
 
     pub fn child(&mut self) -> &mut Child {

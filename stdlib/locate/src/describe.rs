@@ -27,7 +27,11 @@ pub(crate) fn name_of(screen: &Screen, element: &Element) -> Option<String> {
             label_of(element).or_else(heading).or_else(|| text_of(element))
         }
         role if role.is_field() => label_of(element).or_else(|| text_of(element)),
-        _ => text_of(element).or_else(|| screen.subtree(element.id).take(MOST_PARTS).find_map(label_of)),
+        _ => {
+            // A badge's count is no name for the cart that wears it.
+            let words = text_of(element).filter(|text| text.contains(char::is_alphabetic) || element.labels.is_empty());
+            words.or_else(|| screen.subtree(element.id).take(MOST_PARTS).find_map(label_of))
+        }
     }
 }
 

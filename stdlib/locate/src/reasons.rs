@@ -21,6 +21,8 @@ pub struct Ranking {
     pub matches: Vec<Ranked>,
     /// How many were chosen. More than one is a tie.
     pub chosen: usize,
+    /// What is like it, but doesn't answer to it.
+    pub near_misses: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -43,6 +45,13 @@ fn fit_in_words(fit: Fit) -> &'static str {
 
 impl<'a> Scene<'a> {
     pub fn ranking(&self, target: &Target, purpose: Purpose) -> Result<Ranking, Need> {
+        let mut ranking = self.rank_matches(target, purpose)?;
+        ranking.near_misses = self.nearest_names(target);
+        ranking.near_misses.retain(|name| !ranking.matches.iter().any(|ranked| ranked.description.starts_with(name)));
+        Ok(ranking)
+    }
+
+    fn rank_matches(&self, target: &Target, purpose: Purpose) -> Result<Ranking, Need> {
         let readings = match target {
             Target::Words(words) => readings(words, purpose),
             Target::Query(query) => vec![Reading::of_query(query)],
@@ -68,6 +77,9 @@ impl<'a> Scene<'a> {
         let wanted = reading.label.as_deref().map(|label| self.wanted(label));
         let mut candidates =
             self.gather(reading, wanted.as_ref(), Search { purpose, floor: Fit::Mention, depth: 0 })?;
+        let is_meant = |it: &Candidate| chosen.contains(&it.element.id);
+        let least_likeness = candidates.iter().filter(|it| is_meant(it)).map(|it| it.likeness).min();
+        candidates.retain(|it| wanted.is_some() || Some(it.likeness) >= least_likeness);
         let place = |it: &Candidate| chosen.iter().position(|id| *id == it.element.id).unwrap_or(usize::MAX);
         candidates.sort_by_key(|it| (place(it), std::cmp::Reverse((it.fit.is_whole(), it.suit, it.fit))));
         candidates.truncate(MOST_RANKED);
@@ -95,7 +107,12 @@ impl<'a> Scene<'a> {
             let reasons = traits.into_iter().flatten().map(str::to_owned).chain(failed.map(|(_, why)| why.clone()));
             Ranked { element, description: self.describe_in_place(element), reasons: reasons.collect() }
         });
-        Ok(Ranking { reading: self.describe_reading(reading), matches: matches.collect(), chosen: chosen.len() })
+        Ok(Ranking {
+            reading: self.describe_reading(reading),
+            matches: matches.collect(),
+            chosen: chosen.len(),
+            near_misses: Vec::new(),
+        })
     }
 
     fn describe_reading(&self, reading: &Reading) -> String {

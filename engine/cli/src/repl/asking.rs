@@ -56,12 +56,20 @@ fn why(session: &mut Session, typed: &str) -> Result<String, Box<Failure>> {
             safe(session, &found.reasons.join(", ")),
         )
     });
+    let near = ranking
+        .near_misses
+        .iter()
+        .map(|name| (format!("     {}", safe(session, name)), "no match: other words".to_owned()));
     let verdict = match ranking.chosen {
         0 => "Nothing answers to it, so a tap would fail: target_missing.".to_owned(),
         1 => "A tap would take the first.".to_owned(),
         tied => format!("The first {tied} tie, so a tap would be refused: target_ambiguous."),
     };
-    Ok(format!("Read as {}\n{}{verdict}", safe(session, &ranking.reading), in_columns(&rows.collect::<Vec<_>>())))
+    Ok(format!(
+        "Read as {}\n{}{verdict}",
+        safe(session, &ranking.reading),
+        in_columns(&rows.chain(near).collect::<Vec<_>>())
+    ))
 }
 
 fn shot(session: &mut Session, file: &str) -> Result<String, Box<Failure>> {

@@ -163,7 +163,7 @@ impl Explorer<'_> {
         if is_aloud || !worked {
             show::evaluated(&self.session, &evaluated);
         }
-        self.stretch.lines.extend(worked.then(|| Line::new(text, before, &evaluated)));
+        self.stretch.lines.extend(Line::new(text, before, &self.session.memory, &evaluated).filter(|_| worked));
         worked
     }
 
@@ -173,7 +173,7 @@ impl Explorer<'_> {
         Ok(())
     }
 
-    /// `carried` are the lines of the stretch before that needed no page.
+    /// `carried` defines what the stretch before had defined.
     fn begin_stretch(&mut self, carried: Vec<String>) {
         if let Some(line) = self.opening.clone() {
             self.evaluate(&line, true);
@@ -186,11 +186,10 @@ impl Explorer<'_> {
 
     fn switch(&mut self, persona: Persona) -> Result<(), Problem> {
         self.close_stretch();
-        let (next, memory) = (Stretch::new(&persona), self.session.memory.clone());
+        let next = Stretch::new(&persona);
         self.reopen(persona)?;
-        self.session.memory = memory;
         let last = std::mem::replace(&mut self.stretch, next);
-        let carried = last.lines.iter().filter(|line| !line.has_steps).map(|line| line.text.clone()).collect();
+        let carried = last.lines.iter().flat_map(Line::without_steps).collect();
         self.earlier.extend(last.has_own_steps().then_some(last));
         self.begin_stretch(carried);
         Ok(())

@@ -1,11 +1,15 @@
 //! The lines that worked, and the tests that they make.
 
+use std::collections::BTreeMap;
+
 use truetap_bindings::{Evaluated, Memory, Persona, as_statement};
 
 pub struct Line {
     pub text: String,
     /// The variables as they were before it.
     pub before: Memory,
+    /// The variables that it set, with their values written out.
+    assigned: BTreeMap<String, Option<String>>,
     pub is_heading: bool,
     pub has_steps: bool,
     pub proves: bool,
@@ -26,9 +30,21 @@ pub struct Stretch {
 }
 
 impl Line {
-    pub fn new(text: &str, before: Memory, evaluated: &Evaluated) -> Line {
+    /// `None` for a line that only showed a value, which is no part of a test.
+    pub fn new(text: &str, before: Memory, after: &Memory, evaluated: &Evaluated) -> Option<Line> {
         let (has_steps, proves) = (!evaluated.steps.is_empty(), evaluated.steps.iter().any(|step| step.proves));
-        Line { text: text.to_owned(), before, is_heading: evaluated.is_heading, has_steps, proves }
+        let (earlier, mut assigned) = (before.variables(), after.variables());
+        assigned.retain(|name, value| earlier.get(name) != Some(value));
+        let matters = has_steps || evaluated.value.is_none() || !assigned.is_empty();
+        let is_heading = evaluated.is_heading;
+        matters.then(|| Line { text: text.to_owned(), before, assigned, is_heading, has_steps, proves })
+    }
+
+    /// Lines that define what it did, and need no page.
+    pub fn without_steps(&self) -> Vec<String> {
+        let assignments =
+            self.assigned.iter().filter_map(|(name, value)| Some(format!("let {name} = {};", value.as_ref()?)));
+        if self.has_steps { assignments.collect() } else { vec![self.text.clone()] }
     }
 }
 

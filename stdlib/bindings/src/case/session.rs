@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use rhai::{AST, Dynamic, ModuleResolver, Position, Scope};
+use serde_json::Value;
 use truetap_evidence::{Excerpt, Failure, Reason, StepRecord};
 use truetap_steps::Tester;
 use truetap_types::{LONGEST_WAIT_MS, Target};
@@ -109,7 +110,8 @@ impl Session {
             let script = Script::parse(LINE, line.to_owned())?;
             session.memory.remember_names(&script);
             session.prepare_engine();
-            is_heading = is_only_heading(&script, &session.aliases());
+            let aliases = session.aliases();
+            is_heading = script.only_imports_or_calls(|name| aliases.meaning(name) == "alias");
             let mut whole = session.memory.functions.merge(&script.ast);
             session.memory.functions = whole.set_source(LINE).clone_functions_only();
             let value = session.stage.engine.eval_ast_with_scope(&mut session.memory.scope, &whole);
@@ -206,17 +208,22 @@ impl Session {
 }
 
 impl Memory {
+    /// Each variable with an expression for its value, unless it holds a closure.
+    pub fn variables(&self) -> BTreeMap<String, Option<String>> {
+        let expression = |value: &Dynamic| match to_json(value).ok()? {
+            Value::Null => Some("()".to_owned()),
+            json if json.to_string().contains("\\u0000closure") => None,
+            json @ (Value::Array(_) | Value::Object(_)) => Some(format!("json({})", Value::from(json.to_string()))),
+            json => Some(json.to_string()),
+        };
+        let latest = self.scope.iter_raw().filter_map(|(name, ..)| Some((name, self.scope.get(name)?)));
+        latest.map(|(name, value)| (name.to_owned(), expression(value))).collect()
+    }
+
     fn remember_names(&mut self, script: &Arc<Script>) {
         let named = script.syntax.imports.iter().filter(|import| !import.name.is_empty());
         self.imports.extend(named.map(|import| (import.name.clone(), import.path.clone())));
         let could_alias = script.syntax.top_level.calls.iter().any(|call| call.text(0).and(call.text(1)).is_some());
         self.namers.extend((could_alias || !script.syntax.imports.is_empty()).then(|| script.clone()));
     }
-}
-
-fn is_only_heading(script: &Script, aliases: &Aliases) -> bool {
-    script.ast.statements().iter().all(|statement| match statement {
-        rhai::Stmt::FnCall(call, _) => aliases.meaning(&call.name) == "alias",
-        other => matches!(other, rhai::Stmt::Import(..) | rhai::Stmt::Noop(_)),
-    })
 }

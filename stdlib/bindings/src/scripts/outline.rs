@@ -2,11 +2,34 @@
 
 use std::ops::Range;
 
-use rhai::Stmt;
+use rhai::{Expr, Stmt};
 
 use super::Script;
 
+fn name_called_by(statement: &Stmt) -> Option<&str> {
+    match statement {
+        Stmt::FnCall(call, _) => Some(&call.name),
+        Stmt::Expr(expression) => {
+            if let Expr::FnCall(call, _) = &**expression {
+                Some(&call.name)
+            } else {
+                None
+            }
+        }
+        _ => None,
+    }
+}
+
 impl Script {
+    /// Whether its top level only imports, and calls functions for which `is_allowed` holds.
+    pub fn only_imports_or_calls(&self, is_allowed: impl Fn(&str) -> bool) -> bool {
+        let is_import = |statement: &Stmt| matches!(statement, Stmt::Import(..) | Stmt::Noop(_));
+        self.ast
+            .statements()
+            .iter()
+            .all(|statement| is_import(statement) || name_called_by(statement).is_some_and(&is_allowed))
+    }
+
     /// The lines, from 0, of each statement at the top level.
     fn statements(&self) -> Vec<(&Stmt, Range<usize>)> {
         let first_line = |statement: &Stmt| statement.position().line().unwrap_or(1) - 1;
@@ -31,8 +54,8 @@ impl Script {
         };
         let (mut own, mut shared) = (Vec::new(), String::new());
         for (statement, range) in self.statements() {
-            match statement {
-                Stmt::FnCall(call, _) if stands_alone(&call.name) => own.push((range.start as u32 + 1, code(range))),
+            match name_called_by(statement) {
+                Some(name) if stands_alone(name) => own.push((range.start as u32 + 1, code(range))),
                 _ => shared += &code(range),
             }
         }
