@@ -1,10 +1,11 @@
 //! The functions that give a script values without touching the device.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
+use parking_lot::Mutex;
 use rhai::{Dynamic, NativeCallContext};
 use truetap_evidence::{Failure, Reason, Secrets};
 
@@ -38,6 +39,8 @@ pub(crate) struct Values {
     /// Before that, a missing secret is no error: it must stop the cases that need it, not the whole file.
     pub has_begun: AtomicBool,
     pub uniques_made: AtomicUsize,
+    /// The names of the secrets that have been asked for.
+    pub secrets_read: Mutex<BTreeSet<String>>,
 }
 
 impl Values {
@@ -61,6 +64,7 @@ impl Values {
                 given.or(arguments.get(1).cloned()).ok_or_else(|| refuse(no_parameter(&text)))
             }
             ("secret", []) => {
+                self.secrets_read.lock().insert(text.clone());
                 let awaited = || (!self.has_begun.load(Ordering::Relaxed)).then(|| stand_in(&text));
                 self.inputs.secret(&text).or_else(awaited).map(Dynamic::from).ok_or_else(|| refuse(not_set(&text)))
             }

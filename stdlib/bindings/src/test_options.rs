@@ -44,8 +44,10 @@ pub(crate) enum Data {
 }
 
 fn distinct(regions: Vec<String>) -> Parsed<Vec<String>> {
-    let repeated = regions.iter().enumerate().find(|(index, region)| regions[..*index].contains(region));
-    repeated.map_or(Ok(()), |(_, region)| Err(format!("`regions` has {region:?} twice"))).map(|()| regions.clone())
+    match regions.iter().enumerate().find(|(index, region)| regions[..*index].contains(region)) {
+        Some((_, region)) => Err(format!("`regions` has {region:?} twice")),
+        None => Ok(regions),
+    }
 }
 
 impl TestOptions {

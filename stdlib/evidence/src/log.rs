@@ -2,7 +2,7 @@
 
 use truetap_types::{Finding, FindingKind, Site};
 
-use crate::{CaseRecord, MockRecord, Reason, StepRecord, Verdict};
+use crate::{CaseRecord, MockRecord, Reason, Secrets, StepRecord, Verdict};
 
 const MOST_FINDINGS: usize = 100;
 
@@ -46,6 +46,8 @@ pub struct CaseLog {
     pub wrote: bool,
     /// As `wrote`, but for beacons and the requests that the project ignores.
     pub changed_something: bool,
+    /// Kept apart from the run's secrets, which would otherwise grow with every case.
+    pub cookies: Secrets,
     findings: Vec<Finding>,
     failure: Option<Failure>,
     doubt: Option<Failure>,
@@ -134,9 +136,12 @@ impl CaseLog {
             printed: self.printed,
             ..CaseRecord::default()
         };
-        let Some(Failure { reason, message, help, site, .. }) = objection else { return (record, None) };
-        (record.verdict, record.reason, record.message, record.help) =
-            (reason.verdict(), Some(reason), Some(message), help);
+        let mut site = None;
+        if let Some(failure) = objection {
+            (record.verdict, record.reason) = (failure.reason.verdict(), Some(failure.reason));
+            (record.message, record.help, site) = (Some(failure.message), failure.help, failure.site);
+        }
+        self.cookies.mask_record(&mut record);
         (record, site)
     }
 }

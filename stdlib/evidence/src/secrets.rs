@@ -13,6 +13,8 @@ const MASK: &str = "•••";
 const SHORTEST_CUT: usize = 4;
 /// Shorter Base64 would turn up by chance.
 const SHORTEST_ENCODING: usize = 6;
+/// A shorter cookie is a setting such as a language, whose value has other uses.
+const SHORTEST_TOKEN: usize = 16;
 
 /// Every spelling of every secret that a run has met, in lower case. Clones share them.
 #[derive(Debug, Clone, Default)]
@@ -66,6 +68,12 @@ impl Secrets {
             "set-cookie" => value.split(';').take(1).for_each(|cookie| self.add(cookie.trim())),
             _ => {}
         }
+    }
+
+    /// Takes each value in a `Cookie` header that is long enough to be a token.
+    pub fn add_tokens_in(&self, cookies: &str) {
+        let values = cookies.split(';').filter_map(|cookie| Some(cookie.split_once('=')?.1.trim()));
+        values.filter(|value| value.len() >= SHORTEST_TOKEN).for_each(|value| self.add(value));
     }
 
     pub fn is_empty(&self) -> bool {

@@ -13,6 +13,8 @@ const LONGEST_WITH_SLOTS: usize = 200;
 pub struct Glossary {
     /// By folded words.
     whole: FxHashMap<String, String>,
+    /// For words that were written with a colon or a star, by what is left without it.
+    by_bare_label: FxHashMap<String, String>,
     /// Those with the most words of their own come first.
     patterns: Vec<Pattern>,
 }
@@ -67,6 +69,9 @@ impl Glossary {
             if slots.len() > MOST_SLOTS {
                 return Err(format!("{words:?} is past the limit of {MOST_SLOTS} slots"));
             }
+            if slots.is_empty() && bare(&folded) != folded && !folded.contains(char::is_numeric) {
+                glossary.by_bare_label.insert(bare(&folded).to_owned(), translation.clone());
+            }
             if !slots.is_empty() {
                 let owned = |parts: Vec<&str>| parts.into_iter().map(str::to_owned).collect();
                 glossary.patterns.push(Pattern { slots: owned(slots), fixed: owned(fixed), translation });
@@ -80,8 +85,15 @@ impl Glossary {
         Ok(glossary)
     }
 
-    fn look_up(&self, folded: &str) -> Option<&String> {
-        self.whole.get(folded).or_else(|| self.whole.get(bare(folded)))
+    /// A label is found with or without its colon or star. Its count stays, since an assertion may be about that.
+    fn look_up(&self, folded: &str) -> Option<String> {
+        if let Some(translation) = self.whole.get(folded) {
+            return Some(translation.clone());
+        }
+        let label = bare(folded);
+        let translation = self.whole.get(label).or_else(|| self.by_bare_label.get(label))?;
+        let count = folded.split_once(label).map(|(_, rest)| rest).filter(|rest| rest.contains(char::is_numeric));
+        Some(format!("{translation}{}", count.unwrap_or_default()))
     }
 
     /// `None` for words that the region leaves as they are.
@@ -94,7 +106,7 @@ impl Glossary {
             let mut patterns = self.patterns.iter().filter(|_| folded.len() <= LONGEST_WITH_SLOTS);
             patterns.find_map(|pattern| Some(self.fill(pattern, &fillings(&pattern.fixed, &folded)?)))
         };
-        self.look_up(&folded).cloned().or_else(by_pattern)
+        self.look_up(&folded).or_else(by_pattern)
     }
 
     pub fn translate(&self, words: &str) -> String {
@@ -105,10 +117,14 @@ impl Glossary {
         let (fixed, slots) = cut(&pattern.translation);
         let filling = |slot: &str| {
             let words = fillings[pattern.slots.iter().position(|it| *it == slot.to_lowercase())?];
-            Some(self.look_up(words).map_or(words, String::as_str))
+            Some(self.look_up(words).unwrap_or_else(|| words.to_owned()))
         };
         let after_each = slots.into_iter().map(filling).chain([None]);
-        fixed.into_iter().zip(after_each).flat_map(|(part, filling)| [part, filling.unwrap_or_default()]).collect()
+        fixed
+            .into_iter()
+            .zip(after_each)
+            .map(|(part, filling)| part.to_owned() + &filling.unwrap_or_default())
+            .collect()
     }
 }
 
@@ -138,6 +154,12 @@ mod tests {
             [translated("results"), translated("Blue mug lid"), translated("3 results here")],
             [None, None, None]
         );
+    }
+
+    #[test]
+    fn a_label_keeps_its_count_and_is_found_without_its_colon() {
+        let words = glossary(&[("Cart", "Kosár"), ("Name:", "Név:")]).unwrap();
+        assert_eq!(["Cart (3)", "Cart *", "Name"].map(|it| words.translate(it)), ["Kosár (3)", "Kosár", "Név:"]);
     }
 
     #[test]

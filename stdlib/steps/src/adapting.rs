@@ -2,9 +2,10 @@
 
 use truetap_evidence::{Failure, Reason};
 use truetap_inspect::Sightings;
+use url::Url;
 
 use crate::Tester;
-use crate::failures::{Outcome, unsupported};
+use crate::failures::{Outcome, Stop, unsupported};
 
 impl Tester {
     pub(crate) async fn store_region_cookies(&mut self) -> Outcome<()> {
@@ -18,6 +19,7 @@ impl Tester {
         let site = self.setup.base_url.as_ref().ok_or_else(no_site)?;
         let cookies: Vec<String> =
             self.setup.cookies.iter().map(|(name, value)| format!("{name}={value}; Path=/")).collect();
+        cookies.iter().for_each(|cookie| self.log.cookies.add_tokens_in(cookie));
         let network = self.driver.network().ok_or_else(|| unsupported("cookies"))?;
         Ok(network.store_cookies(site.as_str(), &cookies).await?)
     }
@@ -37,8 +39,25 @@ impl Tester {
             self.settle(self.setup.timeout, |work| work.is_sending()).await.map_err(|stop| stop.0)?;
         }
         self.sightings = Sightings::beginning_with(&self.screen);
+        self.disown_requests();
+        Ok(())
+    }
+
+    /// Takes every request so far as a hook's, which no assertion finds and which forbids no retry.
+    pub fn disown_requests(&mut self) {
+        self.absorb();
         self.traffic.begin_own();
         (self.last.requests_before, self.log.wrote, self.log.changed_something) = (0, false, false);
+    }
+
+    /// Has the site's cookies masked in all that this case writes.
+    pub async fn hide_cookies(&mut self) -> Result<(), Box<Failure>> {
+        let Some(network) = self.driver.network() else { return Ok(()) };
+        let addresses = self.setup.base_url.iter().map(Url::as_str).chain([self.address.as_str()]);
+        for address in addresses.filter(|address| address.starts_with("http")) {
+            let cookies = network.cookies_for(address).await.map_err(|error| Stop::from(error).0)?;
+            self.log.cookies.add_tokens_in(&cookies);
+        }
         Ok(())
     }
 }

@@ -36,6 +36,7 @@ impl Tester {
             let network = self.driver.network().ok_or_else(|| unsupported("cookies to share"))?;
             let mut request = client.request(method.clone(), url.clone()).timeout(self.current.timeout);
             let cookies = network.cookies_for(url.as_str()).await?;
+            self.log.cookies.add_tokens_in(&cookies);
             let is_overridden = |name: &str| call.headers.iter().any(|(own, _)| own.eq_ignore_ascii_case(name));
             let of_region = self.profile.headers.iter().filter(|(name, _)| !is_overridden(name));
             let headers = call

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use truetap_driver::{Depth, Pending};
+use truetap_driver::{Depth, ElementId, Line, Pending, Screen};
 use truetap_evidence::{Failure, Reason};
 use truetap_inspect::Sightings;
 use truetap_locate::{Phrase, Purpose};
@@ -21,12 +21,20 @@ pub(crate) struct Lookout {
     only_looks: bool,
     /// Running the step again from its start would do nothing twice.
     pub may_restart: bool,
-    pub sighted: Option<Target>,
+    pub sighted: Option<PopUp>,
+}
+
+/// A trigger that shows, and the elements that show it.
+pub(crate) struct PopUp {
+    trigger: Target,
+    elements: Vec<ElementId>,
 }
 
 /// A step that has been set aside. Its handler's steps come next, then `end_interruption`, then the step again.
 pub struct Interruption {
     pub trigger: Target,
+    elements: Vec<ElementId>,
+    screen: Screen,
     time_left: Duration,
     last: LastAction,
     sightings: Sightings,
@@ -48,12 +56,28 @@ impl Lookout {
 }
 
 impl Tester {
-    async fn shows(&self, trigger: &Target) -> Outcome<bool> {
+    async fn elements_showing(&self, trigger: &Target) -> Outcome<Vec<ElementId>> {
         let Target::Words(words) = trigger else {
-            return Ok(!self.locate(trigger, Purpose::See).await?.elements.is_empty());
+            return Ok(self.locate(trigger, Purpose::See).await?.elements);
         };
         let phrase = Phrase::new(&self.setup.words.translate(words));
-        Ok(self.screen.lines().iter().any(|line| phrase.is_in(&line.text)))
+        let is_trigger = |line: &&Line| phrase.is_in(&line.text) && !self.screen.is_in_field(line.block);
+        Ok(self.screen.lines().iter().filter(is_trigger).map(|line| line.block).collect())
+    }
+
+    async fn find_pop_up(&self) -> Outcome<Option<PopUp>> {
+        for trigger in &self.current.lookout.triggers {
+            let elements = self.elements_showing(trigger).await?;
+            if !elements.is_empty() {
+                return Ok(Some(PopUp { trigger: trigger.clone(), elements }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether a pop-up is yet to be cleared. Until it is, an assertion can't tell its words from the page's.
+    pub(crate) async fn awaits_interrupt(&self) -> Outcome<bool> {
+        Ok(Instant::now() < self.current.deadline && self.find_pop_up().await?.is_some())
     }
 
     /// Stops the step if a pop-up shows, and this is a moment at which it can be cleared.
@@ -70,23 +94,21 @@ impl Tester {
         if !lookout.may_restart || !self.current.open || !pending.iter().all(can_wait) {
             return Ok(());
         }
-        for trigger in lookout.triggers.clone() {
-            if self.shows(&trigger).await? {
-                self.current.lookout.sighted = Some(trigger);
-                return Err(Failure::new(Reason::Cancelled, "a pop-up came").into());
-            }
-        }
-        Ok(())
+        let Some(pop_up) = self.find_pop_up().await? else { return Ok(()) };
+        self.current.lookout.sighted = Some(pop_up);
+        Err(Failure::new(Reason::Cancelled, "a pop-up came").into())
     }
 
     /// Takes the running step out of the log, since it will be run again.
-    pub(crate) fn set_step_aside(&mut self, trigger: Target) -> Interruption {
+    pub(crate) fn set_step_aside(&mut self, PopUp { trigger, elements }: PopUp) -> Interruption {
         self.current.open = false;
         self.log.steps.pop();
         self.film.forget_steps_from(self.log.steps.len());
         let stand_in = LastAction { before: self.screen.clone(), ..LastAction::default() };
         Interruption {
             trigger,
+            elements,
+            screen: self.screen.clone(),
             time_left: self.current.deadline.saturating_duration_since(Instant::now()),
             last: std::mem::replace(&mut self.last, stand_in),
             sightings: std::mem::take(&mut self.sightings),
@@ -97,6 +119,9 @@ impl Tester {
     pub async fn end_interruption(&mut self, interruption: Interruption) -> Result<bool, Box<Failure>> {
         let has_gone = self.await_clearing(&interruption.trigger).await.map_err(|stop| stop.0)?;
         (self.last, self.sightings) = (LastAction { quiet_at: None, ..interruption.last }, interruption.sightings);
+        for lines in [&mut self.pop_ups, &mut self.last.pop_ups] {
+            lines.add(&interruption.elements, &interruption.screen, &self.screen);
+        }
         self.time_left = has_gone.then_some(interruption.time_left);
         Ok(has_gone)
     }
@@ -106,7 +131,7 @@ impl Tester {
         loop {
             self.settle(TURN_PATIENCE, |_| true).await?;
             self.observe(Depth::Thorough).await?;
-            if !self.shows(trigger).await? {
+            if self.elements_showing(trigger).await?.is_empty() {
                 return Ok(true);
             }
             if !self.pause().await {

@@ -12,6 +12,7 @@ mod login;
 mod look;
 mod mocks;
 mod pictures;
+mod pop_ups;
 mod reach;
 mod read;
 mod setup;

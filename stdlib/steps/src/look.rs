@@ -8,6 +8,7 @@ use truetap_types::{Finding, FindingKind};
 
 use crate::Tester;
 use crate::failures::{Outcome, shorten};
+use crate::pop_ups::PopUpLines;
 
 /// A page that had nothing under way this recently is taken to be as it was. Its changes are streamed anyway.
 const STILL_QUIET: Duration = Duration::from_millis(15);
@@ -32,6 +33,8 @@ pub(crate) struct LastAction {
     /// Whether each assertion since would have held before it. A navigation has nothing to compare with.
     pub held_before: Option<Vec<bool>>,
     pub quiet_at: Option<Instant>,
+    /// Those cleared since.
+    pub pop_ups: PopUpLines,
 }
 
 impl Default for LastAction {
@@ -47,6 +50,7 @@ impl Default for LastAction {
             tap: None,
             held_before: None,
             quiet_at: None,
+            pop_ups: PopUpLines::default(),
         }
     }
 }

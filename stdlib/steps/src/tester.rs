@@ -16,6 +16,7 @@ use crate::interrupts::{Interruption, Lookout};
 use crate::look::LastAction;
 use crate::mocks::{MockCalls, Mocks};
 use crate::pictures::Capture;
+use crate::pop_ups::PopUpLines;
 use crate::traffic::Traffic;
 
 const MOST_STEPS: usize = 20_000;
@@ -31,6 +32,8 @@ pub struct Tester {
     pub(crate) screen: Screen,
     pub(crate) address: String,
     pub(crate) sightings: Sightings,
+    /// All that have been cleared in this case.
+    pub(crate) pop_ups: PopUpLines,
     pub(crate) last: LastAction,
     pub(crate) traffic: Traffic,
     pub(crate) film: Film,
@@ -93,6 +96,7 @@ impl Tester {
             screen: Screen::default(),
             address: String::new(),
             sightings: Sightings::default(),
+            pop_ups: PopUpLines::default(),
             last: LastAction::default(),
             traffic: Traffic::default(),
             film: Film::default(),
@@ -140,8 +144,8 @@ impl Tester {
             outcome => outcome,
         };
         self.absorb();
-        if let Some(trigger) = self.current.lookout.sighted.take() {
-            return Ok(Ran::Interrupted(Box::new(self.set_step_aside(trigger))));
+        if let Some(pop_up) = self.current.lookout.sighted.take() {
+            return Ok(Ran::Interrupted(Box::new(self.set_step_aside(pop_up))));
         }
         match outcome {
             Ok(value) => {

@@ -12,7 +12,7 @@ use crate::output::{Outcome, failing, say};
 const FIRST_CASE: &str = include_str!("../../starter/first.rhai");
 const ADAPTATION: &str = include_str!("../../starter/site.rhai");
 const EDITOR_SETTINGS: &str = include_str!("../../starter/Rhai.toml");
-const DEFINITIONS: &str = ".rhai/definitions";
+const DEFINITIONS: &str = ".rhai/definitions/truetap.d.rhai";
 const SETTINGS: &str = include_str!("../../starter/truetap.toml");
 
 pub fn init(arguments: &Init) -> Outcome {
@@ -32,12 +32,10 @@ pub fn init(arguments: &Init) -> Outcome {
             say(format_args!("wrote  {}", path.display()));
         }
     }
-    // These are Truetap's own, so each `init` brings them up to date.
-    for (name, text) in definitions() {
-        let path = arguments.folder.join(DEFINITIONS).join(name);
-        write_atomically(&path, |file| file.write_all(text.as_bytes()))
-            .map_err(failing(format!("can't write {}", path.display())))?;
-    }
+    // This is Truetap's own, so each `init` brings it up to date.
+    let path = arguments.folder.join(DEFINITIONS);
+    write_atomically(&path, |file| file.write_all(definitions().as_bytes()))
+        .map_err(failing(format!("can't write {}", path.display())))?;
     say(format_args!("wrote  {DEFINITIONS}, from which editors complete"));
     let folder =
         if arguments.folder == Path::new(".") { String::new() } else { format!(" {}", arguments.folder.display()) };

@@ -92,6 +92,11 @@ impl Adaptation {
         }
     }
 
+    /// Whether the case's file has its own version of an entry, which a hook may then take.
+    pub fn overrides_an_entry(&self) -> bool {
+        self.own.entries.keys().any(|name| self.shared.entries.contains_key(name))
+    }
+
     fn entry(&mut self, name: &str) -> Result<Kept, Box<Failure>> {
         if let Some(own) = self.own.entries.get(name) {
             return Ok(own.clone());

@@ -4,9 +4,10 @@ use std::sync::atomic::Ordering;
 
 use rhai::Dynamic;
 use truetap_evidence::Failure;
-use truetap_steps::{Login, Logins};
+use truetap_steps::{Login, Logins, Tester};
 
 use super::stage::Stage;
+use crate::adaptation::Persona;
 use crate::arguments::to_json;
 use crate::engine::Raised;
 use crate::kept::Kept;
@@ -31,31 +32,65 @@ impl Stage {
         let (Some(hook), Some(account)) = (adaptation.on_login.clone(), adaptation.persona.account.clone()) else {
             return Ok(None);
         };
-        let (library, details) = (adaptation.library.clone(), adaptation.account.clone());
-        let hooks = library.digest_of_persona(&adaptation.persona);
+        let (details, is_usual) = (adaptation.account.clone(), !adaptation.overrides_an_entry());
         drop(adaptation);
-        let device = self.host.with_tester(|tester| tester.login_scope());
-        let key = digest((hooks, written_out(std::slice::from_ref(&details)), &library.inputs.params, device));
-        let logins = logins.filter(|logins| account.reuse_login && logins.is_worth_keeping(key));
+        // The hook may use a unique value that was made before it, and which the next case will not have.
+        let is_usual = is_usual && self.values.uniques_made.load(Ordering::Relaxed) == 0;
+        let key = self.login_key();
+        let logins = logins.filter(|logins| account.reuse_login && is_usual && logins.is_worth_trying(key));
 
         let login = self.host.adapt("on_login".to_owned(), &format!("on_login for {:?}", account.name), || {
-            if let Some((logins, mut login)) = logins.and_then(|logins| Some((logins, logins.take(key)?))) {
-                let groups = self.host.groups.lock().clone();
-                let check = async |tester: &mut truetap_steps::Tester| {
-                    tester.resume_login(&mut login, &account.name, &hook.site, &groups).await
-                };
-                let holds = self.host.drive(&self.engine, check)?;
-                logins.note_check(key, &login, holds);
-                if holds {
-                    return Ok(Some(login));
-                }
+            let mut login = match logins {
+                Some(logins) => self.reuse_login(logins, key, &account.name, &hook)?,
+                None => None,
+            };
+            if login.is_none() && self.run_on_login(&hook, details)? && logins.is_some() {
+                login = self.save_login()?;
             }
-            if !(self.run_on_login(&hook, details)? && logins.is_some()) {
-                return Ok(None);
-            }
-            self.host.drive(&self.engine, async |tester| tester.save_login().await)
+            Ok(login)
         })?;
         Ok(login.map(|login| Held { key, login }))
+    }
+
+    /// Cases may share a login only if they would have made it in the same way.
+    fn login_key(&self) -> u64 {
+        let device = self.host.with_tester(|tester| tester.login_scope());
+        let adaptation = self.host.adaptation.lock();
+        let (library, Persona { account, region }) = (&adaptation.library, &adaptation.persona);
+        // A loop declares many accounts or regions with the same code.
+        let names = (account.as_ref().map(|it| &it.name), region.as_ref().map(|it| &it.name));
+        let details = written_out(&[adaptation.account.clone(), adaptation.region.clone()]);
+        digest((library.digest_of_persona(&adaptation.persona), names, details, &library.inputs.params, device))
+    }
+
+    fn digest_of_secret(&self, name: &str) -> u64 {
+        digest(self.values.inputs.secret(name))
+    }
+
+    fn reuse_login(
+        &self,
+        logins: &Logins,
+        key: u64,
+        account: &str,
+        hook: &Kept,
+    ) -> Result<Option<Login>, Box<Failure>> {
+        let has_same_secrets =
+            |login: &Login| login.secrets.iter().all(|(name, it)| self.digest_of_secret(name) == *it);
+        let Some(mut login) = logins.take(key).filter(has_same_secrets) else { return Ok(None) };
+        let groups = self.host.groups.lock().clone();
+        let check = async |tester: &mut Tester| tester.resume_login(&mut login, account, &hook.site, &groups).await;
+        let holds = self.host.drive(&self.engine, check)?;
+        logins.note_check(key, &login, holds);
+        Ok(holds.then_some(login))
+    }
+
+    fn save_login(&self) -> Result<Option<Login>, Box<Failure>> {
+        let Some(mut login) = self.host.drive(&self.engine, async |tester| tester.save_login().await)? else {
+            return Ok(None);
+        };
+        let names = self.values.secrets_read.lock();
+        login.secrets = names.iter().map(|name| (name.clone(), self.digest_of_secret(name))).collect();
+        Ok(Some(login))
     }
 
     /// Returns whether all that the hook did lives on in what the browser stores.

@@ -102,9 +102,13 @@ impl Stage {
 
     /// Enters the region and signs in. What happens in that is no part of the case's own evidence.
     pub fn arrive(&self, logins: Option<&Logins>) -> Raised<Option<Held>> {
-        self.host.enter_region(&self.engine)?;
-        let held = self.sign_in(logins)?;
-        let begun = self.host.drive(&self.engine, async |tester| tester.begin_own_steps().await);
+        let arrived = self.host.enter_region(&self.engine).and_then(|()| self.sign_in(logins));
+        let held = arrived.inspect_err(|_| self.host.with_tester(Tester::disown_requests).unwrap_or_default())?;
+        let has_account = self.host.adaptation.lock().persona.account.is_some();
+        let begun = self.host.drive(&self.engine, async |tester| {
+            tester.begin_own_steps().await?;
+            if has_account { tester.hide_cookies().await } else { Ok(()) }
+        });
         begun.map(|()| held).map_err(|failure| self.host.fail(*failure))
     }
 }

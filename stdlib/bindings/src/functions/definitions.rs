@@ -1,7 +1,6 @@
-//! Definition files, from which Rhai's language server completes and explains calls.
+//! The definition file, from which Rhai's language server completes and explains calls.
 
-use super::{Aliases, FUNCTIONS, Function, function};
-use crate::scripts::{BUNDLED, Script};
+use super::{FUNCTIONS, Function};
 
 /// The forms that a function has besides its usual one.
 const OTHER_FORMS: [(&str, &str); 10] = [
@@ -19,7 +18,7 @@ const OTHER_FORMS: [(&str, &str); 10] = [
 
 fn type_of(parameter: &str) -> &'static str {
     match parameter {
-        "body" => "Fn",
+        "body" => "FnPtr",
         "options" | "details" | "params" | "fields" => "Map",
         "width" | "height" | "milliseconds" => "int",
         "name" | "address" | "pattern" | "key" | "source" | "method" | "entry" | "direction" | "answer" => "String",
@@ -27,8 +26,9 @@ fn type_of(parameter: &str) -> &'static str {
     }
 }
 
-fn define(name: &str, function: &Function) -> String {
-    let other_forms = OTHER_FORMS.iter().filter(|(name, _)| *name == function.name).map(|(_, form)| form.to_string());
+fn define(function: &Function) -> String {
+    let name = function.name;
+    let other_forms = OTHER_FORMS.iter().filter(|(of, _)| *of == name).map(|(_, form)| form.to_string());
     let with_options = function.is_step().then(|| format!("{}, options", function.parameters));
     let options = match function.options().join("`, `") {
         options if options.is_empty() => options,
@@ -43,15 +43,8 @@ fn define(name: &str, function: &Function) -> String {
     definitions.collect()
 }
 
-/// Each file's name and text: one for Truetap's own names, and one for each bundled language.
-pub fn definitions() -> Vec<(String, String)> {
-    let own: String = FUNCTIONS.iter().map(|function| define(function.name, function)).collect();
-    let languages = BUNDLED.iter().map(|(file, text)| {
-        let mut aliases = Aliases::default();
-        Script::parse(file, (*text).to_owned()).iter().for_each(|script| aliases.learn(script));
-        let defined = aliases.iter().filter_map(|(name, meant)| Some(define(name, function(meant)?)));
-        (file.trim_end_matches(".rhai").replace('/', "-"), defined.collect())
-    });
-    let files = [("truetap".to_owned(), own)].into_iter().chain(languages);
-    files.map(|(name, text)| (format!("{name}.d.rhai"), format!("module static;\n{text}"))).collect()
+/// The file's text. The language server reads only ASCII names, so the bundled languages have no definitions.
+pub fn definitions() -> String {
+    let functions: String = FUNCTIONS.iter().map(define).collect();
+    format!("module static;\n{functions}")
 }

@@ -22,6 +22,10 @@ static STANDARD: LazyLock<BTreeSet<String>> = LazyLock::new(|| {
     registered.into_iter().chain(KEYWORDS.map(str::to_owned)).filter(|name| !refused.contains(&&**name)).collect()
 });
 
+pub(super) fn is_standard(name: &str) -> bool {
+    STANDARD.contains(name)
+}
+
 pub(super) struct Names<'a> {
     pub library: &'a Library,
     script: &'a Script,
@@ -64,7 +68,7 @@ impl<'a> Names<'a> {
                 .filter(|_| !found.syntax.functions.contains_key(name));
         }
         let own = || self.script.syntax.functions.keys().map(String::as_str).chain(self.aliases.iter().map(|it| it.0));
-        if function(name).is_some() || STANDARD.contains(name) || own().any(|it| it == name) {
+        if function(name).is_some() || is_standard(name) || own().any(|it| it == name) {
             return None;
         }
         let help = other_name(name, own().chain(STANDARD.iter().map(String::as_str)));

@@ -6,7 +6,7 @@ use truetap_types::nearest;
 
 use super::Remark;
 use super::calls::remarks_on_call;
-use super::names::Names;
+use super::names::{Names, is_standard};
 use crate::engine::site_of;
 use crate::functions::{Kind, function};
 use crate::loading::{Declared, Library};
@@ -58,8 +58,11 @@ impl Library {
 
     fn may_assert(&self, test: &Declared) -> bool {
         let aliases = self.aliases_for(Some(&test.file));
-        // What `call` leads to can't be followed.
-        let asserts = |name: &str| name == "call" || function(name).is_some_and(|it| it.kind == Kind::Assertion);
+        let asserts = |name: &str| match function(name) {
+            Some(function) => function.kind == Kind::Assertion,
+            // Neither `call` nor a closure in a map can be followed, and a misspelt assertion is one mistake, not two.
+            None => name == "call" || !is_standard(name),
+        };
         test.closures.iter().any(|closure| {
             let start = (test.file.as_str(), closure.as_str());
             self.scripts.find_call(start, &aliases, Reached::Possibly, |name, _| asserts(name).then_some(())).is_some()

@@ -10,6 +10,7 @@ use truetap_sheets::Sheet;
 use truetap_types::Site;
 
 use super::{Fault, Library, listed_row, not_set, stood_in_for};
+use crate::adaptation::{Catalog, Origin};
 use crate::arguments::to_json;
 use crate::declare::Declaration;
 use crate::functions::Aliases;
@@ -76,7 +77,8 @@ impl Library {
             _ => None,
         });
         let hooks: Vec<&Kept> = hooks.collect();
-        let unmet_by_hooks = hooks.iter().find_map(|hook| self.unmet_by(file, hook, &aliases));
+        let own = self.entries_among(&declarations, file, &aliases);
+        let unmet_by_hooks = hooks.iter().find_map(|hook| self.unmet_by(file, hook, &aliases, &own));
 
         let (mut tests, mut lines_by_name, mut sheets) = (Vec::new(), HashMap::new(), HashMap::new());
         for (index, (site, declaration)) in declarations.iter().enumerate() {
@@ -97,7 +99,7 @@ impl Library {
                 test.refuse(repeated, None);
             }
             self.take_options(&mut test, options, &mut sheets);
-            let unmet = unmet_by_hooks.clone().or_else(|| self.unmet_by(file, body, &aliases));
+            let unmet = unmet_by_hooks.clone().or_else(|| self.unmet_by(file, body, &aliases, &own));
             test.unmet.extend(unmet.map(|failure| (None, failure)));
             tests.push(test);
         }
@@ -129,11 +131,24 @@ impl Library {
         }
     }
 
+    /// The entries that a case's file declares for itself.
+    fn entries_among(&self, declarations: &[(Site, Declaration)], file: &str, aliases: &Aliases) -> Catalog {
+        let mut own = Catalog::default();
+        for (site, declaration) in declarations {
+            let Declaration::Entry { name, body } = declaration else { continue };
+            let origin = Origin { file: file.to_owned(), site: site.clone() };
+            let entry = Declaration::Entry { name: name.clone(), body: body.clone() };
+            own.add(origin, entry, |body| self.secret_lacked_by(file, body, aliases));
+        }
+        own
+    }
+
     /// A secret or an entry that a closure is sure to need, and that is known to be unusable.
-    fn unmet_by(&self, file: &str, kept: &Kept, aliases: &Aliases) -> Option<Failure> {
+    fn unmet_by(&self, file: &str, kept: &Kept, aliases: &Aliases, own: &Catalog) -> Option<Failure> {
         let unusable_entry = || {
             self.scripts.find_call((file, kept.closure.fn_name()), aliases, Reached::Certainly, |function, call| {
-                let entry = self.catalog.entries.items.get(&call.text(0).filter(|_| function == "go_to")?)?;
+                let name = call.text(0).filter(|_| function == "go_to")?;
+                let entry = own.entries.items.get(&name).or(self.catalog.entries.items.get(&name))?;
                 entry.value.clone().err().map(|failure| *failure)
             })
         };

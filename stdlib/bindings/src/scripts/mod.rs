@@ -10,5 +10,7 @@ mod syntax;
 pub(crate) use import::{Importer, module_file};
 pub(crate) use reach::Reached;
 pub use sources::{Content, Sources};
-pub(crate) use store::{BUNDLED, Script, Scripts, excerpt_of};
+#[cfg(test)]
+pub(crate) use store::BUNDLED;
+pub(crate) use store::{Script, Scripts, excerpt_of};
 pub(crate) use syntax::{Call, Given};

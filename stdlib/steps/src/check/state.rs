@@ -127,7 +127,7 @@ impl Tester {
                     },
                 };
                 held_before = Some((before, is_sure));
-                if self.has_come_about(&pending, before || !is_sure || needs_rest) {
+                if self.has_come_about(&pending, before || !is_sure || needs_rest) && !self.awaits_interrupt().await? {
                     return Ok(Held::because(evidence, before));
                 }
             }

@@ -41,7 +41,7 @@ impl Tester {
 
     pub(super) async fn assert_words(&mut self, words: &str, within: Option<&Target>, fresh: bool) -> Outcome<Held> {
         let phrase = Phrase::new(words);
-        if within.is_none() && self.sightings.appeared(&phrase, None) {
+        if within.is_none() && self.has_appeared(&phrase, None) && !self.awaits_interrupt().await? {
             return Ok(self.appearance(&phrase, &None));
         }
         loop {
@@ -49,7 +49,7 @@ impl Tester {
             let place = self.place_of(within).await?;
             let mut shown = None;
             if let Ok(place) = &place {
-                if self.sightings.appeared(&phrase, place.as_deref()) {
+                if self.has_appeared(&phrase, place.as_deref()) && !self.awaits_interrupt().await? {
                     return Ok(self.appearance(&phrase, place));
                 }
                 shown = line_with(&self.screen, place, &phrase);
@@ -78,6 +78,10 @@ impl Tester {
                 refuted(format!("{quoted} was there before the last action, and did not appear anew"))
             }
             () if is_shown || pending.contains(&Pending::Navigation) => unsettled(pending, self.current.timeout),
+            () if self.pop_ups.hold(&phrase) => {
+                refuted(format!("{quoted} was in a pop-up, which an interrupt cleared"))
+                    .help("to test the pop-up itself, give the test `interrupts: false`")
+            }
             () if line_with(&self.last.before, place, &phrase).is_some() => {
                 refuted(format!("{quoted} was there before the last action, but went after it"))
             }
@@ -126,7 +130,7 @@ impl Tester {
     }
 
     fn absence(&self, phrase: &Phrase, place: &Place) -> Held {
-        let (evidence, proves) = match self.sightings.ever_saw(phrase) {
+        let (evidence, proves) = match self.has_seen(phrase) {
             false => ("it was never seen, so this proves nothing", false),
             true if self.traffic.is_error_page(&self.address) => ("this is an error page, so it proves nothing", false),
             true => ("it was seen earlier, and is gone", true),
@@ -150,7 +154,7 @@ impl Tester {
             let mut shown = None;
             if let Ok(place) = &place {
                 shown = line_with(&self.screen, place, &phrase);
-                if self.sightings.appeared(&phrase, place.as_deref()) {
+                if self.has_appeared(&phrase, place.as_deref()) && !self.awaits_interrupt().await? {
                     let line = shown.map_or(", and went again".to_owned(), |line| format!(": {}", quote(&line)));
                     return Err(refuted(format!("{} appeared after the last action{line}", quote(words))).into());
                 }

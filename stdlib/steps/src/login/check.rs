@@ -1,5 +1,7 @@
 //! Saving a login, and checking it before another case uses it.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use truetap_driver::{Depth, Navigation, Stored};
 use truetap_evidence::{Failure, Reason};
@@ -8,6 +10,9 @@ use truetap_types::Site;
 use super::proof::Words;
 use crate::Tester;
 use crate::failures::{Outcome, Stop};
+
+/// How servers say that a session is not signed in, or has run out.
+const REFUSALS: [u16; 4] = [401, 403, 419, 440];
 
 /// The browser as `on_login` left it.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -19,12 +24,16 @@ pub struct Login {
     guest: Option<Words>,
     /// The process that made it.
     pub(super) maker: u32,
+    /// A digest of each secret that had been read when it was made, by name.
+    pub secrets: BTreeMap<String, u64>,
 }
 
 impl Tester {
     /// What a login depends on, besides scripts.
     pub fn login_scope(&self) -> String {
-        format!("{} {:?} {}", self.platform, self.setup.base_url.as_ref().map(url::Url::as_str), self.profile.touch)
+        // Pages are compared by their words, which differ with the viewport.
+        let site = self.setup.base_url.as_ref().map(url::Url::as_str);
+        format!("{:?}", (self.platform, site, self.profile.touch, self.profile.viewport))
     }
 
     /// `None` if it can't be saved whole.
@@ -35,7 +44,8 @@ impl Tester {
                 return Outcome::Ok(None);
             };
             let stored = browser.stored().await?.filter(|stored| stored.address.starts_with("http"));
-            Ok(stored.map(|stored| Login { stored, member, guest: None, maker: std::process::id() }))
+            let maker = std::process::id();
+            Ok(stored.map(|stored| Login { stored, member, guest: None, maker, secrets: BTreeMap::new() }))
         };
         saved.await.map_err(|stop| stop.0)
     }
@@ -80,12 +90,15 @@ impl Tester {
         if login.guest.is_none() {
             self.driver.navigate(&Navigation::Open("about:blank".to_owned()), self.setup.timeout).await?;
             self.driver.navigate(&Navigation::Open(login.stored.address.clone()), self.setup.timeout).await?;
-            login.guest = self.settled_words().await?;
+            let words = self.settled_words().await?;
+            // Beside a server's error, any page would look like a member's.
+            let has_failed = self.traffic.statuses_in(self.step_index()).any(|status| status >= 500);
+            login.guest = words.filter(|_| !has_failed);
         }
         self.traffic.forget_step(self.step_index());
         self.browser()?.restore(&login.stored, self.setup.timeout).await?;
         let (Some(shown), Some(guest)) = (self.settled_words().await?, &login.guest) else { return Ok(false) };
-        let was_refused = self.traffic.statuses_in(self.step_index()).any(|status| status == 401);
+        let was_refused = self.traffic.statuses_in(self.step_index()).any(|status| REFUSALS.contains(&status));
         Ok(self.address == login.stored.address && !was_refused && shown.are_a_members(&login.member, guest))
     }
 

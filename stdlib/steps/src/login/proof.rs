@@ -20,13 +20,11 @@ impl Words {
         Words(lines.into_iter().filter(|line| line.contains(char::is_alphabetic)).map(digest).collect())
     }
 
-    /// Whether it has at least half of what only the member saw, and nothing that only the guest saw. A page that both
-    /// see alike proves nothing.
+    /// Whether it has at least half of what only the member saw, and nothing that the member didn't see: new words may
+    /// be a guest's, another user's, or what an earlier case left behind. A page that both see alike proves nothing.
     pub fn are_a_members(&self, member: &Words, guest: &Words) -> bool {
         let (shown, missing): (Vec<u64>, Vec<u64>) = member.0.difference(&guest.0).partition(|it| self.0.contains(it));
-        !shown.is_empty()
-            && shown.len() >= missing.len()
-            && guest.0.difference(&member.0).all(|it| !self.0.contains(it))
+        !shown.is_empty() && shown.len() >= missing.len() && self.0.is_subset(&member.0)
     }
 }
 
@@ -42,7 +40,13 @@ mod tests {
         };
         assert!(is_signed_in(&["Your account", "Hello Ada"], &member));
         assert!(is_signed_in(&["3 orders"], &["12 orders"]));
-        for stale in [&guest[..], &["Your account", "Session expired"], &["Hello Ada", "Sign in"], &[]] {
+        for stale in [
+            &guest[..],
+            &["Your account", "Session expired"],
+            &["Hello Ada", "Sign in"],
+            &["Hello Bob", "Welcome back!"],
+            &[],
+        ] {
             assert!(!is_signed_in(stale, &member), "{stale:?}");
         }
         assert!(!is_signed_in(&["Your account"], &["Your account"]));

@@ -14,9 +14,9 @@ use truetap_types::Root;
 use super::Login;
 
 /// A file of another format is thrown away, which costs one login.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 const LONGEST_REST: Duration = Duration::from_secs(12 * 60 * 60);
-/// After this many fresh logins in a row have failed their check, such a login is taken to be uncheckable.
+/// After this many fresh logins in a row have failed their check, such a login may be uncheckable.
 const MOST_MISSES: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
@@ -27,44 +27,74 @@ struct File {
 
 pub struct Logins {
     root: Root,
-    misses: Mutex<HashMap<u64, u32>>,
+    records: Mutex<HashMap<u64, Record>>,
+}
+
+/// How the checks of one kind of login have gone.
+#[derive(Default)]
+struct Record {
+    misses_in_a_row: u32,
+    /// So many more cases sign in without trying to reuse it.
+    cases_to_skip: u32,
 }
 
 fn is_old(path: &Path) -> bool {
     path.metadata().and_then(|it| it.modified()).is_ok_and(|time| time.elapsed().is_ok_and(|age| age > LONGEST_REST))
 }
 
+/// Whoever removes the file has the login.
+fn claim(path: &Path) -> Option<Login> {
+    let json = std::fs::read(path).ok()?;
+    std::fs::remove_file(path).ok()?;
+    let file: File = serde_json::from_slice(&json).ok()?;
+    (file.format == FORMAT).then_some(file.login)
+}
+
 impl Logins {
     pub fn new(root: Root) -> Logins {
-        Logins { root, misses: Mutex::default() }
+        Logins { root, records: Mutex::default() }
     }
 
     fn folder(&self) -> PathBuf {
         self.root.local_folder().join("logins")
     }
 
-    pub fn is_worth_keeping(&self, key: u64) -> bool {
-        self.misses.lock().get(&key).is_none_or(|misses| *misses < MOST_MISSES)
+    /// Asked once for each case. A login that keeps failing its check is tried ever less often, but not given up:
+    /// the cases before may only have signed out.
+    pub fn is_worth_trying(&self, key: u64) -> bool {
+        let mut records = self.records.lock();
+        let record = records.entry(key).or_default();
+        let is_due = record.cases_to_skip == 0;
+        record.cases_to_skip = record.cases_to_skip.saturating_sub(1);
+        is_due
     }
 
     pub fn note_check(&self, key: u64, login: &Login, held: bool) {
-        let mut misses = self.misses.lock();
-        let in_a_row = misses.entry(key).or_default();
-        *in_a_row = if held { 0 } else { *in_a_row + u32::from(login.maker == std::process::id()) };
+        let mut records = self.records.lock();
+        let record = records.entry(key).or_default();
+        if held {
+            *record = Record::default();
+        } else if login.maker == std::process::id() {
+            record.misses_in_a_row += 1;
+            if record.misses_in_a_row >= MOST_MISSES {
+                record.cases_to_skip = 2u32.saturating_pow(record.misses_in_a_row);
+            }
+        }
     }
 
     /// No other case, in this process or another, gets the same login until it is left again.
     pub fn take(&self, key: u64) -> Option<Login> {
         let prefix = format!("{key:016x}-");
-        let mut files = std::fs::read_dir(self.folder()).ok()?.flatten();
-        files.find_map(|entry| {
-            let (path, is_old) = (entry.path(), is_old(&entry.path()));
-            let is_wanted = entry.file_name().to_string_lossy().starts_with(&prefix) && !is_old;
-            let json = is_wanted.then(|| std::fs::read(&path).ok()).flatten();
-            // Whoever removes the file has the login.
-            (is_wanted || is_old).then(|| std::fs::remove_file(&path).ok())??;
-            serde_json::from_slice(&json?).ok().filter(|file: &File| file.format == FORMAT).map(|file| file.login)
-        })
+        for entry in std::fs::read_dir(self.folder()).ok()?.flatten() {
+            if is_old(&entry.path()) {
+                let _ = std::fs::remove_file(entry.path());
+            } else if entry.file_name().to_string_lossy().starts_with(&prefix)
+                && let Some(login) = claim(&entry.path())
+            {
+                return Some(login);
+            }
+        }
+        None
     }
 
     /// If it can't be written, the next case signs in by itself.
