@@ -1,5 +1,7 @@
 //! The `truetap` binary, against real Chromium.
 
+mod adaptation;
 mod browser;
 mod commands;
+mod live;
 mod targets;

@@ -1,5 +1,7 @@
 //! A folder served on loopback, with a few replies that a test can shape.
 
+mod members;
+
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -24,12 +26,13 @@ pub struct Site {
 
 impl Site {
     /// Besides the folder's files, `/reply?status=&ms=&body=&header=Name:value` answers as it is told, `/echo`
-    /// with the request as JSON, and `/log` with [`Site::requests`].
+    /// with the request as JSON, and `/log` with [`Site::requests`]. `/members/` has real logins.
     pub fn serve(folder: &Path) -> Site {
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
         let listener = runtime.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
         let url = format!("http://{}", listener.local_addr().unwrap());
-        let routes = Router::new().route("/reply", any(reply)).route("/echo", any(echo)).fallback(file);
+        let routes = Router::new().route("/reply", any(reply)).route("/echo", any(echo));
+        let routes = routes.nest("/members", members::routes()).fallback(file);
         let log = Arc::new(Mutex::new(Vec::new()));
         let (written, read) = (log.clone(), log.clone());
         let note = move |request: Request| {
