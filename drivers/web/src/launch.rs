@@ -21,7 +21,7 @@ const FULL_BROWSERS: [&str; 7] = [
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
     "/Applications/Chromium.app/Contents/MacOS/Chromium",
 ];
-const FLAGS: [&str; 28] = [
+const FLAGS: [&str; 29] = [
     "--remote-debugging-pipe",
     "--no-first-run",
     "--no-default-browser-check",
@@ -49,6 +49,8 @@ const FLAGS: [&str; 28] = [
     // The same pixels on every screen.
     "--force-color-profile=srgb",
     "--disable-lcd-text",
+    // Otherwise a font is hinted or not by whether it is first used before or after a phone's scale applies.
+    "--disable-font-subpixel-positioning",
     "--hide-scrollbars",
     "--enable-features=CDPScreenshotNewSurface",
     "--disable-features=DeferRendererTasksAfterInput,PaintHolding,Translate,MediaRouter,OptimizationHints,HttpsUpgrades,\
