@@ -25,8 +25,9 @@ const FILTERS = [
 const folded = (text) => text.normalize("NFKC").toLowerCase();
 
 const searchable = run.cases.map((testCase) => {
-  const { name, file, reason, message, tags, findings } = testCase;
-  const words = [name, file, reason, message, ...tags.map((tag) => `@${tag}`), ...findings.map(({ kind }) => kind)];
+  const { name, file, reason, message, account, tags, findings } = testCase;
+  const words = [name, file, reason, message, account, ...tags.map((tag) => `@${tag}`)];
+  words.push(...findings.map(({ kind }) => kind));
   return { testCase, text: folded(words.join("\n")) };
 });
 

@@ -20,6 +20,7 @@
  *   diff?: Diff, requests?: SentRequest[], console?: ConsoleLine[]
  * }} Step
  * @typedef {{
+ *   account?: string,
  *   name: string, file: string, line: number, tags: string[], verdict: Verdict, reason: ?string, message: ?string,
  *   help?: string, excerpt?: Excerpt, healed: boolean, flaky: boolean, retried?: string[], duration_ms: number,
  *   steps: Step[], findings: Finding[], mocks?: Mock[]

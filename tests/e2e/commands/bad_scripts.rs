@@ -17,7 +17,7 @@ fn assert_broken(project: &Project, bodies: &[(&str, &str)]) {
 }
 
 #[test]
-fn a_script_that_does_not_parse_stops_the_run_with_its_line_and_a_hint() {
+fn a_script_that_does_not_parse_is_told_with_its_line_and_a_hint_and_the_others_run() {
     let mistakes = [
         (r#"test("a", || { tap("x") tap("y") });"#, "Expecting ';'"),
         (r#"test("a", || { tap(“x”); });"#, "straight double quotes"),
@@ -30,9 +30,10 @@ fn a_script_that_does_not_parse_stops_the_run_with_its_line_and_a_hint() {
     ];
     for (line, words) in mistakes {
         let project = Project::of_script(&format!("// A comment.\n{line}"));
-        project.write("cases/good.rhai", r#"test("good", || open("/page.html"));"#);
-        project.run(&[]).assert_status(2).assert_says("cases/main.rhai:2").assert_says(words);
-        assert!(project.site.requests().is_empty());
+        project.write("cases/good.rhai", r#"test("good", || assert(true));"#);
+        let outcome = project.run(&[]);
+        outcome.assert_verdicts(&["passed", "broken script_error"]).assert_status(2);
+        outcome.assert_says("cases/main.rhai:2").assert_says(words);
     }
 }
 
@@ -45,7 +46,7 @@ fn a_mistake_found_while_running_breaks_only_its_case() {
             ("unique();", r#"write unique("word")"#),
             ("sleep(100000);", "there is no sleep()"),
             ("assert(true); exit();", "there is no exit()"),
-            (r#"test("inner", || {});"#, "not inside a test"),
+            (r#"test("inner", || {});"#, "belong at the top level"),
         ],
     );
 }

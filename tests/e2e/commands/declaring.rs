@@ -41,17 +41,17 @@ fn each_row_and_each_turn_of_a_loop_is_a_case_with_its_own_values() {
 }
 
 #[test]
-fn a_mistaken_declaration_stops_the_run_at_its_line() {
+fn a_mistaken_declaration_is_told_at_its_line() {
     let mistakes = [
-        (r#"test("b", #{ tag: "x" }, || {});"#, "did you mean `tags`?"),
-        (r#"test("b", #{ data: [] }, |row| {});"#, "the number of rows in `data` must be from 1"),
-        (r#"test("b", #{ emulate: "fridge" }, || {});"#, "the choices are phone, tablet, desktop"),
-        (r#"test("b");"#, r#"write test("name", || { ... })"#),
-        (r#"test("a", || {});"#, r#"the test at line 1 is named "a" already"#),
-        (r#"tap("Pay");"#, "tap is called outside any test"),
+        (r#"test("b", #{ tag: "x" }, || {});"#, "did you mean `tags`?", 3),
+        (r#"test("b", #{ data: [] }, |row| {});"#, "the number of rows in `data` must be from 1", 3),
+        (r#"test("b", #{ emulate: "fridge" }, || {});"#, "the choices are phone, tablet, desktop", 3),
+        (r#"test("b");"#, r#"write test("name", || { ... })"#, 2),
+        (r#"test("a", || {});"#, r#"the test at line 1 is named "a" already"#, 3),
+        (r#"tap("Pay");"#, "tap is called outside any test", 2),
     ];
-    for (line, words) in mistakes {
+    for (line, words, status) in mistakes {
         let project = Project::of_script(&format!("test(\"a\", || assert(true));\n{line}"));
-        project.run(&[]).assert_status(2).assert_says("cases/main.rhai:2:1").assert_says(words);
+        project.run(&[]).assert_status(status).assert_says("cases/main.rhai:2:1").assert_says(words);
     }
 }
