@@ -8,7 +8,10 @@ use crate::{MAX_PIXELS, MAX_SIDE};
 pub enum VisionError {
     #[error("not a PNG or JPEG picture")]
     UnknownFormat,
-    #[error("the picture is {width}x{height}; the limit is {MAX_SIDE} px a side and {} million pixels", MAX_PIXELS / 1_000_000)]
+    #[error(
+        "the picture is {width}x{height}; the limit is {MAX_SIDE} px a side and {} million pixels",
+        MAX_PIXELS / 1_000_000
+    )]
     TooLarge { width: u32, height: u32 },
     #[error("the picture is damaged: {0}")]
     Damaged(String),

@@ -23,9 +23,12 @@ pub fn diff(arguments: &Diff) -> Outcome {
     }
     if arguments.json {
         let regions: Vec<[u32; 4]> = diff.regions.iter().map(|it| [it.x, it.y, it.width, it.height]).collect();
-        say(
-            json!({ "same": diff.same, "changed_pixels": diff.changed_pixels, "sizes_differ": diff.sizes_differ, "regions": regions }),
-        );
+        say(json!({
+            "same": diff.same,
+            "changed_pixels": diff.changed_pixels,
+            "sizes_differ": diff.sizes_differ,
+            "regions": regions,
+        }));
     } else {
         say(if diff.same { "the same".to_owned() } else { format!("different: {}", diff.describe()) });
         marked.iter().for_each(|path| say(format_args!("marked in {}", path.display())));
