@@ -66,7 +66,9 @@ impl Drop for Turn<'_, '_> {
     fn drop(&mut self) {
         let mut state = self.queue.state.lock();
         (state.running, state.has_serial_running) = (state.running - 1, false);
-        exclusive_account(self.case).map(|name| state.accounts_in_use.remove(name));
+        if let Some(name) = exclusive_account(self.case) {
+            state.accounts_in_use.remove(name);
+        }
         self.queue.freed.notify_all();
     }
 }

@@ -20,10 +20,12 @@ pub struct Selection {
 impl Selection {
     pub(crate) fn regions_for<'a>(&'a self, test: &'a Declared) -> Vec<Option<&'a str>> {
         let (own, asked) = (&test.options.regions, &self.regions);
-        match (own.is_empty(), asked.is_empty() || test.fault.is_some()) {
-            (true, true) => vec![None],
-            (true, false) => asked.iter().map(|region| Some(region.as_str())).collect(),
-            (false, any) => own.iter().filter(|it| any || asked.contains(it)).map(|it| Some(it.as_str())).collect(),
+        // A test with a mistake is reported whichever regions are asked for.
+        let takes_any = asked.is_empty() || test.fault.is_some();
+        match own.is_empty() {
+            true if takes_any => vec![None],
+            true => asked.iter().map(|region| Some(region.as_str())).collect(),
+            false => own.iter().filter(|it| takes_any || asked.contains(it)).map(|it| Some(it.as_str())).collect(),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use truetap_driver::{Depth, ElementId, Line, Pending, Screen};
+use truetap_driver::{Depth, ElementId, Line, Pending, Screen, State};
 use truetap_evidence::{Failure, Reason};
 use truetap_inspect::Sightings;
 use truetap_locate::{Phrase, Purpose};
@@ -19,6 +19,8 @@ pub(crate) struct Lookout {
     triggers: Vec<Target>,
     /// The step only looks, so the work of the last action is what it judges, and must not be lost sight of.
     only_looks: bool,
+    /// A handler's tap would take the focus from the keys' field, so only a pop-up that has taken it is cleared.
+    sends_keys: bool,
     /// Running the step again from its start would do nothing twice.
     pub may_restart: bool,
     pub sighted: Option<PopUp>,
@@ -41,17 +43,18 @@ pub struct Interruption {
 }
 
 impl Lookout {
-    /// Keys are left alone, since a handler's tap would take the focus from their field.
     pub fn for_step(action: &Action, triggers: Vec<Target>) -> Lookout {
         use Action::*;
+        let sends_keys = matches!(action, Press(_) | TypeText(_));
         let only_looks = match action {
+            _ if sends_keys => false,
             Touch { .. } | Drag { .. } | Fill { .. } | FillForm(_) | Choose { .. } | Tick { .. } => false,
             Upload { .. } | Swipe { .. } | ScrollTo(_) => false,
             Check(self::Check::Url(_) | self::Check::Request { .. }) => return Lookout::default(),
             WaitFor(_) | Read { .. } | Capture(_) | Check(_) => true,
             _ => return Lookout::default(),
         };
-        Lookout { triggers, only_looks, may_restart: true, sighted: None }
+        Lookout { triggers, only_looks, sends_keys, may_restart: true, sighted: None }
     }
 }
 
@@ -65,10 +68,18 @@ impl Tester {
         Ok(self.screen.lines().iter().filter(is_trigger).map(|line| line.block).collect())
     }
 
+    /// Whether the focus is in a part of the screen that has come, with this element, since the last action.
+    fn came_with_the_focus(&self, element: ElementId) -> bool {
+        let new_part = self.screen.lineage(element).take_while(|it| !self.last.before.shows(it.id)).last();
+        // On a new page everything has come together, a banner and a field with autofocus too.
+        let new_part = new_part.filter(|part| self.screen.parent(part.id).is_some());
+        new_part.is_some_and(|part| self.screen.subtree(part.id).any(|it| it.is(State::FOCUSED)))
+    }
+
     async fn find_pop_up(&self) -> Outcome<Option<PopUp>> {
         for trigger in &self.current.lookout.triggers {
             let elements = self.elements_showing(trigger).await?;
-            if !elements.is_empty() {
+            if elements.iter().any(|it| !self.current.lookout.sends_keys || self.came_with_the_focus(*it)) {
                 return Ok(Some(PopUp { trigger: trigger.clone(), elements }));
             }
         }
@@ -104,6 +115,7 @@ impl Tester {
         self.current.open = false;
         self.log.steps.pop();
         self.film.forget_steps_from(self.log.steps.len());
+        self.lines_meanwhile = Some(Vec::new());
         let stand_in = LastAction { before: self.screen.clone(), ..LastAction::default() };
         Interruption {
             trigger,
@@ -118,7 +130,9 @@ impl Tester {
     /// Waits for the pop-up to go, and returns whether it has. The action before it is then the last again.
     pub async fn end_interruption(&mut self, interruption: Interruption) -> Result<bool, Box<Failure>> {
         let has_gone = self.await_clearing(&interruption.trigger).await.map_err(|stop| stop.0)?;
+        self.keep_lines_meanwhile();
         (self.last, self.sightings) = (LastAction { quiet_at: None, ..interruption.last }, interruption.sightings);
+        self.last.lines_meanwhile.extend(self.lines_meanwhile.take().unwrap_or_default());
         for lines in [&mut self.pop_ups, &mut self.last.pop_ups] {
             lines.add(&interruption.elements, &interruption.screen, &self.screen);
         }

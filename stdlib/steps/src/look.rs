@@ -35,6 +35,8 @@ pub(crate) struct LastAction {
     pub quiet_at: Option<Instant>,
     /// Those cleared since.
     pub pop_ups: PopUpLines,
+    /// The folded lines that came while they were being cleared.
+    pub lines_meanwhile: Vec<String>,
 }
 
 impl Default for LastAction {
@@ -51,6 +53,7 @@ impl Default for LastAction {
             held_before: None,
             quiet_at: None,
             pop_ups: PopUpLines::default(),
+            lines_meanwhile: Vec::new(),
         }
     }
 }
@@ -201,6 +204,7 @@ impl Tester {
 
     fn begin_action(&mut self) {
         self.note_weak_assertions();
+        self.keep_lines_meanwhile();
         self.sightings.begin_action();
         self.current.lookout.may_restart = false;
         self.last = LastAction {

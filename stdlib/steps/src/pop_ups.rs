@@ -35,6 +35,19 @@ impl Tester {
         self.sightings.appeared(phrase, within) && (!pop_ups.hold(phrase) || came_elsewhere())
     }
 
+    /// While an interrupt runs, keeps the lines that have come since its last action.
+    pub(crate) fn keep_lines_meanwhile(&mut self) {
+        if let Some(lines) = &mut self.lines_meanwhile {
+            lines.extend(self.sightings.new_lines().map(str::to_owned));
+        }
+    }
+
+    /// Whether the words came while an interrupt ran. They may be its doing or the last action's, so they can fail a
+    /// case but never pass one.
+    pub(crate) fn came_meanwhile(&self, phrase: &Phrase) -> bool {
+        self.last.lines_meanwhile.iter().any(|line| phrase.is_in(line) && !self.last.pop_ups.0.contains(line))
+    }
+
     /// Whether the case is sure to have seen the words, other than in a pop-up.
     pub(crate) fn has_seen(&self, phrase: &Phrase) -> bool {
         self.sightings.ever_saw(phrase) && !self.pop_ups.hold(phrase)

@@ -34,6 +34,8 @@ pub struct Tester {
     pub(crate) sightings: Sightings,
     /// All that have been cleared in this case.
     pub(crate) pop_ups: PopUpLines,
+    /// While an interrupt runs, the lines that have come since it began.
+    pub(crate) lines_meanwhile: Option<Vec<String>>,
     pub(crate) last: LastAction,
     pub(crate) traffic: Traffic,
     pub(crate) film: Film,
@@ -97,6 +99,7 @@ impl Tester {
             address: String::new(),
             sightings: Sightings::default(),
             pop_ups: PopUpLines::default(),
+            lines_meanwhile: None,
             last: LastAction::default(),
             traffic: Traffic::default(),
             film: Film::default(),

@@ -170,8 +170,10 @@ fn a_login_in_local_storage_is_reused_until_the_server_refuses_it() {
     project.write(
         "site/app.html",
         r#"<main><button onclick="signIn()">Sign in</button></main><script>
-        const whoAmI = () =>
-            fetch("/members/me", { headers: { authorization: `Bearer ${localStorage.token}` } }).then((it) => it.text());
+        async function whoAmI() {
+            const headers = { authorization: `Bearer ${localStorage.token}` };
+            return (await fetch("/members/me", { headers })).text();
+        }
         const greet = () => { document.querySelector("main").textContent = "Hello ada"; whoAmI(); };
         async function signIn() {
             const body = new URLSearchParams("user=ada&password=open-sesame");

@@ -13,12 +13,14 @@ use crate::engine::Raised;
 use crate::kept::Kept;
 use crate::loading::{Declared, Part, forgive_column_spelling, listed_row, row_of};
 
+type Pause<'a> = &'a dyn Fn(&mut Session, &Failure);
+
 pub struct Attempt<'a> {
     pub test: &'a Declared,
     /// The row of the test's data, from 0.
     pub row: Option<usize>,
     /// Is handed the device at a failure, before `after_each`. Nothing that it does changes the verdict.
-    pub on_failure: Option<&'a dyn Fn(&mut Session, &Failure)>,
+    pub on_failure: Option<Pause<'a>>,
 }
 
 pub struct Ended {
@@ -48,7 +50,9 @@ pub fn run_case(attempt: Attempt, casting: Casting) -> Ended {
             stage.host.adaptation.lock().is_deaf = test.options.ignores_interrupts;
             let has_arrived = arrived.is_ok();
             let _ = arrived.and_then(|()| stage.run_test(&script));
-            attempt.on_failure.into_iter().for_each(|pause| Session::pause(&stage, &test.file, pause));
+            if let Some(pause) = attempt.on_failure {
+                Session::pause(&stage, &test.file, pause);
+            }
             for hook in script.after.iter().filter(|_| has_arrived && !stage.host.is_cancelled()) {
                 stage.host.begin_clean_up();
                 let _ = stage.call(hook, Some("after_each"), None);
@@ -58,9 +62,8 @@ pub fn run_case(attempt: Attempt, casting: Casting) -> Ended {
     }
     let log = stage.host.finish();
     // A case that wrote may have changed what its login stands for, such as a cart.
-    if let (Some(logins), Some(Held { key, login }), true) =
-        (logins, held, log.failure().is_none() && !log.changed_something)
-    {
+    let is_unspoilt = log.failure().is_none() && !log.changed_something;
+    if is_unspoilt && let Some((logins, Held { key, login })) = logins.zip(held) {
         logins.leave(key, &login);
     }
     let used = std::mem::take(&mut stage.host.adaptation.lock().used);

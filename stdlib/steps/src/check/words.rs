@@ -154,7 +154,8 @@ impl Tester {
             let mut shown = None;
             if let Ok(place) = &place {
                 shown = line_with(&self.screen, place, &phrase);
-                if self.has_appeared(&phrase, place.as_deref()) && !self.awaits_interrupt().await? {
+                let came_meanwhile = place.is_none() && self.came_meanwhile(&phrase);
+                if (came_meanwhile || self.has_appeared(&phrase, place.as_deref())) && !self.awaits_interrupt().await? {
                     let line = shown.map_or(", and went again".to_owned(), |line| format!(": {}", quote(&line)));
                     return Err(refuted(format!("{} appeared after the last action{line}", quote(words))).into());
                 }

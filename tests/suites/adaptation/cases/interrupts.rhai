@@ -60,6 +60,35 @@ test("their going fails nothing and proves nothing, like the interrupt's own ass
     assert_not("Thank you");
 });
 
+// ends: failed assertion
+test("an error that comes and goes while a pop-up is cleared is not missed", || {
+    open("/pop-ups.html?now&meanwhile=Error");
+    assert("Save");
+    assert_not("Error");
+});
+
+// ends: failed assertion
+test("but such words prove nothing, as the interrupt may have brought them", || {
+    open("/pop-ups.html?now&meanwhile=Done");
+    assert("Save");
+    assert("Done", #{ timeout_ms: 200 });
+});
+
+// ends: passed
+test("a key reaches its field, whether or not a pop-up takes the focus", #{ data: ["", "?modal"] }, |kind| {
+    open(`/search.html${kind}`);
+    fill("Query", "mugs");
+    press("Enter");
+    assert("Found mugs");
+});
+
+// ends: passed
+test("a banner that came with the page is left alone for keys", || {
+    open("/search.html?now");
+    type_text("mugs");
+    assert("Query", #{ value: "mugs" });
+});
+
 // ends: passed
 test("a test of the pop-up itself", #{ interrupts: false }, || {
     open("/pop-ups.html?now");
