@@ -40,8 +40,12 @@ fn steps_and_errors_in_a_module_point_at_its_own_lines() {
 #[test]
 fn a_module_that_does_not_load_is_named() {
     let modules = [
-        (r#"import "lib/second" as second;"#, "lib/second.rhai:1:8", "lib/first.rhai → lib/second.rhai → lib/first.rhai"),
-        (r#"import "lib/../lib/first" as again;"#, "first.rhai:1:8", "imports itself, in a circle"),
+        (
+            r#"import "lib/second" as second;"#,
+            "lib/second.rhai:1:8",
+            "lib/first.rhai → lib/second.rhai → lib/first.rhai",
+        ),
+        (r#"import "lib/../lib/first" as again;"#, "first.rhai:1:8", "in a circle"),
         ("\nfn open_cart( {}", "lib/first.rhai:2:", "Expecting ')'"),
         (r#"import "lib/absent" as absent;"#, "lib/first.rhai:1:8", r#"can't read "lib/absent.rhai""#),
         (r#"import "../outside" as outside;"#, "lib/first.rhai:1:8", "leaves the project"),

@@ -54,8 +54,8 @@ fn list(look: Look, title: &str, mut lines: impl Iterator<Item = String>) -> Str
 fn causes(result: &RunResult, verdict: Verdict) -> impl Iterator<Item = String> {
     let mut counts: BTreeMap<String, usize> = BTreeMap::new();
     for case in result.cases.iter().filter(|case| case.verdict == verdict) {
-        let (reason, message) = (case.reason.map_or("", Reason::name), case.message.as_deref().unwrap_or_default());
-        *counts.entry(format!("{reason} ({})", first_line(message))).or_default() += 1;
+        let message = case.message.as_deref().map(|message| format!(" ({})", first_line(message))).unwrap_or_default();
+        *counts.entry(format!("{}{message}", case.reason.map_or("", Reason::name))).or_default() += 1;
     }
     counts.into_iter().map(|(cause, count)| format!("{}: {cause}", counted(count, "case")))
 }

@@ -175,7 +175,10 @@ impl Host {
         let mut interruptions = 0;
         let value = loop {
             let (groups, triggers) = (self.groups.lock().clone(), self.adaptation.lock().triggers());
-            let ran = self.drive(engine, async |tester| tester.run_watching(step, &groups, triggers).await);
+            let ran = self.drive(engine, async |tester| {
+                self.printed.lock().steps_begun = tester.log().steps.len() + 1;
+                tester.run_watching(step, &groups, triggers).await
+            });
             match ran.map_err(|failure| self.fail(failure.at(&step.site)))? {
                 Ran::Done(value) => break value,
                 Ran::Interrupted(interruption) => self.interrupt(engine, *interruption, &mut interruptions)?,
@@ -192,8 +195,7 @@ impl Host {
     }
 
     pub fn print(&self, text: &str) {
-        let steps_begun = self.with_tester(|tester| tester.log().steps.len());
-        self.printed.lock().add(text, steps_begun);
+        self.printed.lock().add(text);
     }
 
     fn answer(&self, engine: &Engine, call: MockCall) -> Result<(), Box<Failure>> {

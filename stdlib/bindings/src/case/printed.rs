@@ -8,15 +8,13 @@ const LONGEST_LINE: usize = 4000;
 
 #[derive(Default)]
 pub(super) struct Printed {
-    steps_begun: usize,
+    pub steps_begun: usize,
     /// Each with the index of the step that it follows, or of the first.
     lines: Vec<(usize, String)>,
 }
 
 impl Printed {
-    /// The number of steps is not known to a mock's closure, whose lines go with the print before.
-    pub fn add(&mut self, text: &str, steps_begun: Option<usize>) {
-        self.steps_begun = steps_begun.unwrap_or(self.steps_begun);
+    pub fn add(&mut self, text: &str) {
         let line = match self.lines.len() {
             ..MOST_LINES => shortened(text, LONGEST_LINE),
             MOST_LINES => format!("(only the first {MOST_LINES} prints are kept)"),
