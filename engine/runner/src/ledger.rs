@@ -32,6 +32,12 @@ fn digest(plan: &Plan, case: &Case, used: &BTreeSet<Part>) -> u64 {
     hasher.finish()
 }
 
+impl Entry {
+    fn holds_for(&self, plan: &Plan, case: &Case) -> bool {
+        self.digest == digest(plan, case, &self.used)
+    }
+}
+
 impl Ledger {
     pub(crate) fn note(&self, plan: &Plan, case: &Case, used: BTreeSet<Part>, record: &CaseRecord) {
         if record.reason == Some(Reason::Cancelled) {
@@ -47,13 +53,16 @@ impl Ledger {
         let mut entries = self.0.lock();
         let mut earlier = std::mem::take(&mut *entries);
         entries.extend(plan.cases.iter().filter_map(|case| earlier.remove_entry(&case.identity())));
-        plan.narrowed(|case| entries.get(&case.identity()).is_none_or(|it| it.digest != digest(plan, case, &it.used)))
+        plan.narrowed(|case| entries.get(&case.identity()).is_none_or(|entry| !entry.holds_for(plan, case)))
     }
 
-    /// The latest verdict of each of the plan's cases.
+    /// The latest verdict of each of the plan's cases. One that has changed since has none.
     pub fn standing(&self, plan: &Plan) -> RunResult {
         let entries = self.0.lock();
-        let latest = |case: &Case| entries.get(&case.identity()).map(|entry| entry.ended.clone()).unwrap_or_default();
+        let latest = |case: &Case| {
+            let entry = entries.get(&case.identity()).filter(|entry| entry.holds_for(plan, case));
+            entry.map(|entry| entry.ended.clone()).unwrap_or_default()
+        };
         RunResult::new(RunInfo::default(), 0, plan.cases.iter().map(latest).collect())
     }
 }

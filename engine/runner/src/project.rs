@@ -27,6 +27,15 @@ pub struct Project {
     paths: Vec<PathBuf>,
 }
 
+/// Where a change to a project can come from.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Footprint {
+    /// Every folder in which a script may come or go, or on the way to a file, up to the one above the root.
+    pub folders: BTreeSet<PathBuf>,
+    /// The files that matter and are not named as scripts are: settings, data, and what links lead to.
+    pub other_files: BTreeSet<PathBuf>,
+}
+
 fn root_above(path: &Path) -> &Path {
     let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
     folder
@@ -35,7 +44,7 @@ fn root_above(path: &Path) -> &Path {
         .unwrap_or(folder)
 }
 
-fn is_script(path: &Path) -> bool {
+pub(crate) fn is_script(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rhai")) && !path.is_dir()
 }
 
@@ -130,7 +139,22 @@ impl Project {
         [ADAPT, LIB].map(|folder| self.root.path().join(folder)).into_iter().chain(self.places_of_tests()).collect()
     }
 
+    /// Follows a link to a folder elsewhere, whose scripts would otherwise be lost without a word.
     fn walk(&self, place: PathBuf) -> impl Iterator<Item = walkdir::Result<DirEntry>> {
+        // In the root itself, links are to such things as build results.
+        let real_place = place.canonicalize().ok().filter(|_| place != self.root.path());
+        let leads_elsewhere = move |link: &DirEntry| match (&real_place, link.path().canonicalize()) {
+            (Some(place), Ok(end)) => end.is_dir() && !end.starts_with(place) && !place.starts_with(end),
+            _ => false,
+        };
+        self.walk_without_links(place).flat_map(move |entry| {
+            let link = entry.as_ref().ok().filter(|entry| entry.path_is_symlink() && leads_elsewhere(entry));
+            let behind = link.map(|link| self.walk_without_links(link.path().to_owned()).skip(1));
+            [entry].into_iter().chain(behind.into_iter().flatten())
+        })
+    }
+
+    fn walk_without_links(&self, place: PathBuf) -> impl Iterator<Item = walkdir::Result<DirEntry>> + use<'_> {
         WalkDir::new(place).sort_by_file_name().into_iter().filter_entry(|entry| {
             let name = entry.file_name().to_string_lossy();
             let is_set_apart = entry.path().parent() == Some(self.root.path()) && NOT_CASES.contains(&&*name);
@@ -138,15 +162,24 @@ impl Project {
         })
     }
 
-    /// Every folder in which a script may come or go, or on the way to one of `files`, up to the one above the root.
-    pub(crate) fn folders_to_watch<'a>(&self, files: impl Iterator<Item = &'a String>) -> BTreeSet<PathBuf> {
+    pub(crate) fn footprint<'a>(&self, files: impl Iterator<Item = &'a String>) -> Footprint {
         let root = self.root.path();
-        let entries = self.places().into_iter().flat_map(|place| self.walk(place)).flatten();
-        let folders = entries.filter(|entry| entry.path().is_dir()).map(DirEntry::into_path);
-        let ends: Vec<PathBuf> = files.filter_map(|file| self.root.resolve(file).ok()).chain(self.places()).collect();
-        let on_the_way =
-            ends.iter().flat_map(|end| end.ancestors().skip(1).take_while(|above| above.starts_with(root)));
-        folders.chain(on_the_way.chain(root.parent()).map(Path::to_owned)).collect()
+        let mut files: BTreeSet<PathBuf> = files.filter_map(|file| self.root.resolve(file).ok()).collect();
+        // A save through a link is heard only in the folder of the real file.
+        let real_files: Vec<PathBuf> = files.iter().filter_map(|file| file.canonicalize().ok()).collect();
+        files.extend(real_files);
+
+        let places = self.places();
+        let entries = places.iter().flat_map(|place| self.walk(place.clone())).flatten();
+        let mut folders: BTreeSet<PathBuf> = entries.map(DirEntry::into_path).filter(|path| path.is_dir()).collect();
+        let real_folders: Vec<PathBuf> = folders.iter().filter_map(|folder| folder.canonicalize().ok()).collect();
+        folders.extend(real_folders);
+        for end in files.iter().chain(&places) {
+            folders.extend(end.ancestors().skip(1).take_while(|above| above.starts_with(root)).map(Path::to_owned));
+        }
+        folders.extend(root.parent().map(Path::to_owned));
+        files.retain(|file| !is_script(file));
+        Footprint { folders, other_files: files }
     }
 
     pub fn name(&self) -> String {

@@ -154,3 +154,57 @@ fn a_thousand_saves_leave_no_old_version_and_no_more_watches() {
     assert_eq!((at_first, watches()), (3, 3));
     assert_eq!(versions.iter().filter(|version| version.strong_count() > 0).count(), 0);
 }
+
+#[test]
+fn a_sound_save_applies_though_a_module_that_it_imports_is_held_back() {
+    let script = r#"import "lib/a" as a; test("old", || {});"#;
+    let watched = Watched::with(&[("cases/t.rhai", script), ("lib/a.rhai", "fn f() {}")]);
+    watched.save("lib/a.rhai", "fn f() {");
+    assert_eq!(watched.save("cases/t.rhai", &script.replace("old", "new")).kept, ["lib/a.rhai"]);
+    assert_eq!(watched.live.plan().cases[0].name, "new");
+}
+
+#[test]
+fn a_refused_save_applies_when_the_file_that_it_lacked_comes() {
+    let watched = Watched::with(&[("cases/t.rhai", r#"test("t", || {});"#)]);
+    let refused = watched.save("cases/t.rhai", r#"test("t", #{ data: "sheets/.new/rows.csv" }, |row| {});"#);
+    assert_eq!(refused.kept, ["cases/t.rhai"]);
+    assert!(watched.save("sheets/.new/rows.csv", "town\nOslo\nLyon").kept.is_empty());
+    assert_eq!(watched.live.plan().cases.len(), 2);
+}
+
+#[test]
+fn a_file_with_no_good_version_is_not_held_back() {
+    let wrong = r#"test("wrong", #{ tagz: 1 }, || {});"#;
+    let watched = Watched::with(&[("cases/a.rhai", wrong)]);
+    assert!(watched.save("cases/a.rhai", &format!("test(\"added\", || {{}});\n{wrong}")).kept.is_empty());
+    let new = watched.save("cases/b.rhai", "test(");
+    assert!(new.kept.is_empty() && new.problems.len() == 1, "{new:?}");
+    let plan = watched.live.plan();
+    assert!(plan.cases.len() == 3 && plan.lacks_a_script());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_save_behind_a_link_is_heard() {
+    let watched = Watched::with(&[("adapt/a.rhai", ""), ("common/real.rhai", &entry("first"))]);
+    std::os::unix::fs::symlink("../common/real.rhai", watched.root.join("adapt/link.rhai")).unwrap();
+    watched.await_entries("first");
+    for name in ["second", "third"] {
+        write(&watched.root.join("common/real.rhai"), &entry(name));
+        watched.await_entries(name);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_linked_folder_is_followed_unless_it_leads_back() {
+    let watched = Watched::with(&[("adapt/a.rhai", ""), ("common/b.rhai", &entry("b"))]);
+    for (end, link) in [("..", "adapt/up"), (".", "adapt/again"), ("../common", "adapt/common")] {
+        std::os::unix::fs::symlink(end, watched.root.join(link)).unwrap();
+    }
+    watched.await_entries("b");
+    write(&watched.root.join("common/c.rhai"), &entry("c"));
+    watched.await_entries("b c");
+    assert!(watched.live.plan().problems.is_empty());
+}

@@ -123,3 +123,15 @@ fn a_deleted_file_takes_down_only_the_cases_that_need_it() {
     dialogue.signal(Signal::INT);
     project.outcome(dialogue.finish()).assert_status(3);
 }
+
+#[test]
+fn a_changed_case_whose_rerun_is_cut_short_does_not_count_as_passed() {
+    let project = shop();
+    project.write("cases/main.rhai", r#"test("t", || assert(true));"#);
+    let mut dialogue = watch(&project);
+    dialogue.hear("1 case in all: 1 passed");
+    project.write("cases/main.rhai", r#"test("t", || { http("GET", "/reply?began"); wait(100000); });"#);
+    project.site.wait_for("GET /reply?began");
+    dialogue.signal(Signal::INT);
+    project.outcome(dialogue.finish()).assert_status(3);
+}

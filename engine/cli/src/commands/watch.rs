@@ -25,16 +25,18 @@ pub fn watch(runs: &Runs, request: Request, plan: Plan) -> Outcome {
     while !runs.signals.is_cancelled() {
         let plan = live.plan();
         let touched = ledger.touched(&plan);
-        match touched.cases.is_empty() {
-            true if has_run => say("No case is touched."),
-            true => {}
-            false => drop(runs.run(&touched, Some((&live, &ledger))).inspect_err(complain)),
+        if !touched.cases.is_empty() {
+            if let Err(problem) = runs.run(&touched, Some((&live, &ledger))) {
+                complain(&problem);
+            }
+        } else if has_run {
+            say("No case is touched.");
         }
         has_run = true;
         if runs.signals.is_cancelled() {
             break;
         }
-        say(standing(&ledger.standing(&plan), &live.kept_files()));
+        say(standing(&ledger.standing(&live.plan()), &live.kept_files()));
         runs.runtime.block_on(async {
             tokio::select! { () = changed.notified() => {}, () = runs.signals.wait() => {} }
         });

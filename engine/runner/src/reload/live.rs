@@ -1,7 +1,5 @@
 //! A plan that follows the disk, on a thread of its own.
 
-use std::collections::BTreeSet;
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::JoinHandle;
@@ -12,6 +10,7 @@ use parking_lot::Mutex;
 use super::Reload;
 use super::versions::Versions;
 use super::watcher::{FolderWatch, Signal};
+use crate::project::Footprint;
 use crate::{Plan, Problem, Request};
 
 /// A save is several events. It is taken to be over after this long without one.
@@ -63,7 +62,10 @@ impl Live {
 
     /// Takes in any change now, without waiting to hear of it.
     pub fn refresh(&self) -> Arc<Plan> {
-        self.shared.refresh();
+        if self.shared.refresh() {
+            // The new version may rest on files that are not watched yet.
+            let _ = self.signals.send(Signal::FileChanged);
+        }
         self.plan()
     }
 }
@@ -76,26 +78,28 @@ impl Drop for Live {
 }
 
 impl Shared {
-    fn folders(&self) -> BTreeSet<PathBuf> {
+    fn footprint(&self) -> Footprint {
         let versions = self.versions.lock();
-        versions.plan.project.folders_to_watch(versions.known_files())
+        versions.plan.project.footprint(versions.known_files())
     }
 
     fn watch(&self, signals: &Sender<Signal>) -> Result<FolderWatch, Problem> {
         let root = self.current.lock().0.project.root.clone();
-        FolderWatch::start(root.path(), self.folders(), signals.clone())
+        FolderWatch::start(root.path(), self.footprint(), signals.clone())
             .map_err(|error| Problem::new("can't watch the project's files", error))
     }
 
-    fn refresh(&self) {
+    /// Returns whether anything had changed.
+    fn refresh(&self) -> bool {
         let (mut versions, began) = (self.versions.lock(), Instant::now());
+        versions.note_late_reads();
         while versions.may_be_half_saved() && began.elapsed() < HALF_SAVED {
             std::thread::sleep(QUIET);
         }
-        if let Some(reload) = versions.advance() {
-            *self.current.lock() = (versions.plan.clone(), versions.kept.clone());
-            (self.tell)(&reload);
-        }
+        let Some(reload) = versions.advance() else { return false };
+        *self.current.lock() = (versions.plan.clone(), versions.kept.clone());
+        (self.tell)(&reload);
+        true
     }
 
     fn follow(&self, mut watch: FolderWatch, heard: &Receiver<Signal>, signals: &Sender<Signal>) {
@@ -109,7 +113,7 @@ impl Shared {
                     }
                 }
                 self.refresh();
-                is_stale = self.folders() != watch.folders;
+                is_stale = self.footprint() != watch.footprint;
                 if !is_stale {
                     break;
                 }
@@ -120,11 +124,18 @@ impl Shared {
 
 /// Waits for a save and its end, and returns whether a folder changed; `None` when it is time to stop.
 fn await_burst(heard: &Receiver<Signal>) -> Option<bool> {
-    let (first, began) = (heard.recv().ok()?, Instant::now());
-    let rest = std::iter::from_fn(|| (began.elapsed() < LONGEST_BURST).then(|| heard.recv_timeout(QUIET).ok())?);
-    [first].into_iter().chain(rest).try_fold(false, |folder_changed, signal| match signal {
-        Signal::Stop => None,
-        Signal::FolderChanged => Some(true),
-        Signal::FileChanged => Some(folder_changed),
-    })
+    let (mut signal, began) = (heard.recv().ok()?, Instant::now());
+    let mut has_folder_changed = false;
+    loop {
+        match signal {
+            Signal::Stop => return None,
+            Signal::FolderChanged => has_folder_changed = true,
+            Signal::FileChanged => {}
+        }
+        if began.elapsed() >= LONGEST_BURST {
+            return Some(has_folder_changed);
+        }
+        let Ok(next) = heard.recv_timeout(QUIET) else { return Some(has_folder_changed) };
+        signal = next;
+    }
 }

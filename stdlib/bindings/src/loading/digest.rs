@@ -1,6 +1,6 @@
 //! Digests of all that a case rests on, by which two versions of a project show which cases differ.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
@@ -19,7 +19,7 @@ pub enum Part {
 
 struct FileDigest {
     /// Of each declaration at the top level, by its line.
-    own: HashMap<u32, u64>,
+    own: BTreeMap<u32, u64>,
     /// Of the rest, and of all that the file imports.
     shared: u64,
 }
@@ -41,19 +41,30 @@ impl Library {
             function => function.is_some_and(|function| function.name == "test"),
         };
         let (declarations, rest) = self.scripts.compile(file).map(|it| it.split(stands_alone)).unwrap_or_default();
-        let mut own = HashMap::new();
+        let mut own = BTreeMap::new();
         for (line, code) in declarations {
             own.insert(line, digest((own.get(&line), code)));
         }
-        let scripts = self.scripts.with_imports([file.to_owned()]);
-        let modules: Vec<&str> = scripts.iter().skip(1).map(|module| module.text.as_str()).collect();
-        FileDigest { own, shared: digest((rest, modules)) }
+        FileDigest { own, shared: digest((rest, self.code_imported_by(file))) }
+    }
+
+    fn code_imported_by(&self, file: &str) -> Vec<(String, String)> {
+        let mut scripts = self.scripts.with_imports([file.to_owned()]);
+        if scripts.iter().any(|script| script.computes_an_import()) {
+            let modules = self.sources().files().into_keys().filter(|name| name.starts_with("lib/"));
+            scripts.extend(self.scripts.with_imports(modules.filter(|name| name.ends_with(".rhai"))));
+        }
+        scripts.iter().skip(1).map(|module| (module.file.clone(), module.split(|_| false).1)).collect()
     }
 
     fn digest_at(&self, Origin { file, site }: &Origin) -> u64 {
         let whole =
             self.digests.0.lock().entry(file.clone()).or_insert_with(|| Arc::new(self.digest_file(file))).clone();
-        digest((whole.shared, whole.own.get(&site.line).filter(|_| site.file == *file)))
+        match whole.own.get(&site.line).filter(|_| site.file == *file) {
+            Some(own) => digest((whole.shared, own)),
+            // It is declared from inside some other statement, which may be any.
+            None => digest((whole.shared, whole.own.values().collect::<Vec<_>>())),
+        }
     }
 
     pub(crate) fn digest_of_persona(&self, persona: &Persona) -> u64 {
