@@ -1,6 +1,6 @@
 //! From an element to the targets that might name it, plainest first. Only a search can tell which do.
 
-use truetap_driver::{Element, Role, State};
+use truetap_driver::{Element, Role, Screen, State};
 use truetap_types::{Query, Target};
 
 use crate::describe::name_of;
@@ -11,6 +11,16 @@ use crate::scene::{Scene, own_text};
 const LONGEST_NAME: usize = 60;
 /// How many of a row's or a link's texts are tried as its name.
 const NAMES_TRIED: usize = 3;
+/// How many controls of one kind in a row are told apart by their places.
+const PLACES_IN_ROW: usize = 5;
+
+fn with_ordinals(words: &str) -> Vec<String> {
+    ORDINALS.iter().map(|nth| format!("the {nth} {words}")).collect()
+}
+
+fn is_in_cell(screen: &Screen, element: &Element) -> bool {
+    screen.lineage(element.id).any(|at| at.role == Role::Cell)
+}
 
 fn noun_for(element: &Element) -> Option<String> {
     match element.role {
@@ -45,28 +55,67 @@ impl<'a> Scene<'a> {
         let definite = described.iter().map(|words| format!("the {words}"));
         let heads: Vec<String> = labels.iter().cloned().chain(definite).collect();
 
-        let row = self.row_around(element.id).into_iter().flat_map(|row| self.screen.subtree(row.id));
-        let row_names: Vec<String> = self.texts_among(row.filter(|at| self.could_be_name(at, Some(element.id))));
-        let in_rows =
-            heads.iter().flat_map(|head| row_names.iter().map(move |row| format!("{head} in the row with {row}")));
-        let counted = described.first().or(labels.first()).into_iter();
-        let counted = counted.flat_map(|words| ORDINALS.iter().map(move |nth| format!("the {nth} {words}")));
+        let row_names = self.names_of_row_around(element);
+        let in_rows = |heads: &[String]| -> Vec<String> {
+            let in_row = |head| row_names.iter().map(move |row| format!("{head} in the row with {row}"));
+            heads.iter().flat_map(in_row).collect()
+        };
+        let plainest = described.first().or(labels.first());
+        let counted = plainest.map(|words| with_ordinals(words)).unwrap_or_default();
+        // A place in a row outlives changes to the other rows, so it comes before a place on the page.
+        let mut counted_in_row = match element.role.is_field() && element.labels.is_empty() {
+            true => noun.as_deref().map(with_ordinals).unwrap_or_default(),
+            false => counted.clone(),
+        };
+        counted_in_row.truncate(if is_in_cell(self.screen, element) { PLACES_IN_ROW } else { 0 });
+        let phrases = [heads.clone(), in_rows(&heads), in_rows(&counted_in_row), counted].concat();
+        let last_resorts = described.iter().skip(1).flat_map(|words| with_ordinals(words)).map(Target::Words);
         let by_id = [&element.test_id, &element.native_id].into_iter().flatten().map(|id| {
             let mut query = Query::default();
             query.id = Some(id.clone());
             Target::from(query)
         });
-        heads.iter().cloned().chain(in_rows).chain(counted).map(Target::Words).chain(by_id).collect()
+        phrases.into_iter().map(Target::Words).chain(by_id).chain(last_resorts).collect()
+    }
+
+    /// A title is a better name for a row than a badge that comes before it.
+    fn names_of_row_around(&self, element: &'a Element) -> Vec<String> {
+        let Some(row) = self.row_around(element.id) else { return Vec::new() };
+        let mut texts: Vec<&Element> =
+            self.screen.subtree(row.id).filter(|at| self.could_be_name(at, Some(element.id))).collect();
+        let is_title = |text: &Element| self.screen.lineage(text.id).any(|at| at.role == Role::Heading);
+        texts.sort_by_cached_key(|text| !is_title(text));
+        self.texts_among(texts.into_iter())
+    }
+
+    /// The text at the top of its column.
+    fn column_heading(&self, element: &Element) -> Option<&'a Element> {
+        let cell = self.screen.lineage(element.id).find(|at| at.role == Role::Cell)?;
+        let table = self.screen.lineage(cell.id).find(|at| at.role == Role::Table)?;
+        let head = self.screen.subtree(table.id).find(|at| at.role == Role::Row)?;
+        let place = self.screen.parent(cell.id)?.child_ids().position(|id| id == cell.id)?;
+        let top = self.screen.children(head).nth(place).filter(|_| self.is_header_row(head))?;
+        self.screen.subtree(top.id).find(|at| at.has_own_text())
+    }
+
+    /// The texts that a field with no label may answer to.
+    fn texts_by(&self, field: &'a Element) -> Vec<String> {
+        let mut sides = self.elements.split(|at| at.id == field.id);
+        let before = sides.next().and_then(|side| side.iter().rfind(|at| at.has_own_text())).copied();
+        let after = sides.next().and_then(|side| side.iter().find(|at| at.has_own_text())).copied();
+        let texts = match (field.is(State::CHECKABLE), is_in_cell(self.screen, field)) {
+            // The cell beside a box holds data, not the box's name.
+            (true, true) => [self.column_heading(field), None],
+            (true, false) => [after, before],
+            (false, _) => [self.column_heading(field), before],
+        };
+        self.texts_among(texts.into_iter().flatten())
     }
 
     fn labels_for(&self, element: &'a Element) -> Vec<String> {
         let whole = name_of(self.screen, element).filter(|name| name.chars().count() <= LONGEST_NAME);
         let parts = match element.role.is_field() {
-            // A field with no label answers to the text before it.
-            true if element.labels.is_empty() => {
-                let before = self.elements.iter().take_while(|at| at.id != element.id).filter(|at| at.has_own_text());
-                self.texts_among(before.last().copied().into_iter())
-            }
+            true if element.labels.is_empty() => self.texts_by(element),
             true => Vec::new(),
             false => self.texts_among(self.screen.subtree(element.id)),
         };

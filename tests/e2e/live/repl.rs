@@ -144,12 +144,15 @@ fn a_mocks_closure_answers_while_the_prompt_waits() {
 }
 
 #[test]
-fn a_secret_is_never_shown_or_saved() {
+fn a_secret_is_never_shown_or_saved_even_after_a_reload() {
     let project = shop();
     let mut command = repl_command(&project);
     command.env("PIN", "quokka-77");
     let mut dialogue = Dialogue::through_pipes(command);
-    dialogue.say("secret(\"PIN\")\nfill(\"Note\", \"quokka-77\")\nprint(value_of(\"Note\"))\n:save leak");
+    dialogue.say("secret(\"PIN\")").hear("= ");
+    project.write("adapt/paths.rhai", entry_to("two"));
+    dialogue.hear("Reloaded adapt/paths.rhai");
+    dialogue.say("fill(\"Note\", \"quokka-77\")\nprint(value_of(\"Note\"))\n:save leak");
     let outcome = project.outcome(dialogue.finish());
     assert!(!outcome.assert_says("= \"•••\"").assert_says("has a secret written out").text.contains("quokka"));
     assert!(!project.path().join("cases/leak.rhai").exists());
@@ -162,4 +165,40 @@ fn a_signal_ends_a_repl_that_waits_on_a_pipe() {
     dialogue.say("wait(100000)\nprint(\"went on\")").hear("✓ open");
     dialogue.signal(Signal::TERM);
     assert!(!project.outcome(dialogue.finish()).text.contains("went on"));
+}
+
+#[test]
+fn functions_are_saved_apart_from_their_lines_and_an_open_bracket_swallows_no_command() {
+    let lines =
+        [r#"fn note(a) { a }"#, r#"fn note(text) { fill("Note", text) } note("hi")"#, r#"tap("Save""#, ":save notes"];
+    let project = shop();
+    run_lines(&project, &lines.join("\n")).assert_says("script_error").assert_says("It passes");
+    assert!(project.read("cases/notes.rhai").starts_with("fn note(text) { fill(\"Note\", text) }\n\ntest("));
+}
+
+#[test]
+fn a_module_outside_lib_is_followed_once_a_line_has_imported_it() {
+    let project = shop();
+    project.write("helpers/n.rhai", "fn n() { 41 }");
+    let mut dialogue = repl(&project);
+    dialogue.say("import \"helpers/n\" as n\nn::n()").hear("= 41");
+    project.write("helpers/n.rhai", "fn n() { 42 }");
+    dialogue.say("n::n()").hear("= 42");
+    project.outcome(dialogue.finish()).assert_status(0);
+}
+
+#[test]
+fn screen_names_unlabelled_boxes_by_their_rows_and_cards_by_their_titles() {
+    let project = shop();
+    let row = |name: &str| format!("<tr><td>{name}<td><input type=checkbox name=r><td><input type=checkbox name=w>");
+    let card = |name: &str| format!("<li><small>Sale on {name}s</small><h3>{name}</h3><button>Buy</button>");
+    let table = format!("<table><tr><th>Who<th>Read<th>Write{}{}</table>", row("Ida"), row("Jon"));
+    project.write("site/shelf.html", format!("{table}<ul>{}{}</ul>", card("Rake"), card("Hoe")));
+    let lines = r#":screen
+        tick("Write in the row with Jon")
+        js("[...document.querySelectorAll('input')].findIndex(box => box.checked)")"#;
+    run_lines(&project, lines)
+        .assert_says("tick   \"Write in the row with Jon\"")
+        .assert_says("\"Buy in the row with Hoe\"")
+        .assert_says("= 3");
 }

@@ -13,7 +13,7 @@ use truetap_runner::Project;
 
 use super::asking::vocabulary;
 use super::completion::Vocabulary;
-use super::editor::{Editor, read_piped};
+use super::editor::{Editor, Pipe};
 use super::show;
 use crate::output::say;
 use crate::signals::Signals;
@@ -78,9 +78,13 @@ impl Console {
         let modes = tcgetattr(std::io::stdin()).ok();
         // It parses what is typed, to know whether that is whole.
         let _ = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+            let mut pipe = Pipe::default();
             for secrets in wished {
-                let _ =
-                    sender.send(Input::Line(editor.as_mut().map_or_else(read_piped, |editor| editor.read(&secrets))));
+                let line = match &mut editor {
+                    Some(editor) => editor.read(&secrets),
+                    None => pipe.read(),
+                };
+                let _ = sender.send(Input::Line(line));
             }
         });
         Console { wishes, inputs, signals: signals.clone(), printer, modes }

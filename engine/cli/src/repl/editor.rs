@@ -13,6 +13,7 @@ use rustyline::{CompletionType, Config, Context, ExternalPrinter};
 use truetap_bindings::is_complete;
 use truetap_evidence::Secrets;
 
+use super::commands;
 use super::completion::complete;
 use super::console::Enquirer;
 use super::highlight::coloured;
@@ -20,21 +21,43 @@ use super::highlight::coloured;
 const PROMPT: &str = "truetap> ";
 const HISTORY_LINES: usize = 1000;
 
+fn is_command(line: &str) -> bool {
+    line.starts_with(':') && commands::parse(line).is_ok()
+}
+
 fn is_whole(input: &str) -> bool {
     input.trim_start().starts_with(':') || is_complete(input)
 }
 
-/// `None` at the end of the input. What is still open then is given as it is, so that its mistake is told.
-pub fn read_piped() -> Option<String> {
-    let mut input = String::new();
-    loop {
-        let mut line = Vec::new();
-        if std::io::stdin().lock().read_until(b'\n', &mut line).unwrap_or(0) == 0 {
-            return Some(input).filter(|input| !input.is_empty());
+/// Lines from a pipe or a file.
+#[derive(Default)]
+pub struct Pipe {
+    /// A command that has been read, and waits for the unfinished input before it to be told of.
+    waiting: Option<String>,
+}
+
+impl Pipe {
+    /// `None` at the end of the input. What is left open is given as it is, so that its mistake is told.
+    pub fn read(&mut self) -> Option<String> {
+        if let Some(command) = self.waiting.take() {
+            return Some(command);
         }
-        input += &String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').replace("\r\n", "\n");
-        if is_whole(&input) {
-            return Some(input);
+        let mut input = String::new();
+        loop {
+            let mut bytes = Vec::new();
+            if std::io::stdin().lock().read_until(b'\n', &mut bytes).unwrap_or(0) == 0 {
+                return Some(input).filter(|input| !input.is_empty());
+            }
+            let line = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n");
+            // A forgotten bracket must not swallow a `:save`.
+            if !input.is_empty() && is_command(&line) {
+                self.waiting = Some(line);
+                return Some(input);
+            }
+            input += &line;
+            if is_whole(&input) {
+                return Some(input);
+            }
         }
     }
 }

@@ -200,17 +200,19 @@ impl Explorer<'_> {
         self.stretch.inherited = self.stretch.inherited.min(self.stretch.lines.len());
         self.session.memory = line.before;
         say(format_args!("Took back {}", show::safe(&self.session, &line.text)));
-        match self.session.with_device(async |tester| Ok(tester.has_changed_something())) {
-            _ if !line.has_steps => {}
-            Ok(true) => {
-                say("The page is left as it is, since going back would repeat what was sent. :replay does that.")
-            }
-            _ => self.replay()?,
+        if !line.has_steps {
+            return Ok(());
         }
-        Ok(())
+        self.note_writes();
+        if self.stretch.has_written {
+            say("The page is left as it is, since going back would repeat what was sent. :replay does that.");
+            return Ok(());
+        }
+        self.replay()
     }
 
     fn replay(&mut self) -> Result<(), Problem> {
+        self.note_writes();
         self.reopen(self.session.persona())?;
         let mut lines = std::mem::take(&mut self.stretch.lines).into_iter();
         while let Some(line) = lines.next() {
@@ -222,6 +224,8 @@ impl Explorer<'_> {
                 ));
             }
         }
+        // Every line has run on the fresh page, which therefore knows of all that they send.
+        self.stretch.has_written = false;
         say(format_args!("Replayed {}", truetap_report::counted(self.stretch.lines.len(), "line")));
         Ok(())
     }

@@ -14,13 +14,16 @@ use crate::output::{failing, say};
 impl Explorer<'_> {
     /// Finds an assertion for lines that have none, since without one a test can't pass.
     pub fn close_stretch(&mut self) {
-        let seen = self
-            .session
-            .with_device(async |tester| Ok((tester.has_changed_something(), tester.words_to_assert().await?)));
-        let (has_written, words) = seen.unwrap_or_default();
-        self.stretch.has_written = has_written;
+        self.note_writes();
+        let words = self.session.with_device(async |tester| tester.words_to_assert().await).unwrap_or_default();
         self.stretch.closing =
             words.filter(|_| !self.stretch.proves()).map(|words| format!("assert({});", quoted(&words)));
+    }
+
+    /// Asked apart from anything that needs the page, which may have frozen or gone.
+    pub fn note_writes(&mut self) {
+        let has_written = self.session.with_device(async |tester| Ok(tester.has_changed_something()));
+        self.stretch.has_written |= has_written.unwrap_or(true);
     }
 
     pub fn save(&mut self, file: &str) -> Result<(), Problem> {
@@ -70,8 +73,11 @@ impl Explorer<'_> {
     }
 
     fn command_for(&self, path: &Path) -> String {
-        let base_url = self.request.base_url.iter().map(|url| format!(" --base-url {url}"));
-        let flags: String = base_url.chain(self.request.env.iter().map(|env| format!(" --env {env}"))).collect();
+        let request = &self.request;
+        let base_url = request.base_url.iter().map(|url| format!(" --base-url {url}"));
+        let env = request.env.iter().map(|env| format!(" --env {env}"));
+        let params = request.params.iter().map(|(name, value)| format!(" --param {name}={value:?}"));
+        let flags: String = base_url.chain(env).chain(params).collect();
         printable(&self.live.plan().mask(&format!("truetap run {}{flags}", path.display())))
     }
 

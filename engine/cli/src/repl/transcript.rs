@@ -6,6 +6,10 @@ use truetap_bindings::{Evaluated, Memory, Persona, as_statement};
 
 pub struct Line {
     pub text: String,
+    /// The code of each function that it defines, by its name and how many parameters it has.
+    functions: Vec<((String, usize), String)>,
+    /// Its text without those.
+    statements: String,
     /// The variables as they were before it.
     pub before: Memory,
     /// The variables that it set, with their values written out.
@@ -35,16 +39,21 @@ impl Line {
         let (has_steps, proves) = (!evaluated.steps.is_empty(), evaluated.steps.iter().any(|step| step.proves));
         let (earlier, mut assigned) = (before.variables(), after.variables());
         assigned.retain(|name, value| earlier.get(name) != Some(value));
-        let matters = has_steps || evaluated.value.is_none() || !assigned.is_empty();
-        let is_heading = evaluated.is_heading;
-        matters.then(|| Line { text: text.to_owned(), before, assigned, is_heading, has_steps, proves })
+        let functions: Vec<_> =
+            evaluated.definitions.iter().map(|it| (it.signature.clone(), it.code.clone())).collect();
+        let matters = has_steps || evaluated.value.is_none() || !assigned.is_empty() || !functions.is_empty();
+        let (text, statements, is_heading) = (text.to_owned(), evaluated.statements.clone(), evaluated.is_heading);
+        matters.then_some(Line { text, functions, statements, before, assigned, is_heading, has_steps, proves })
     }
 
     /// Lines that define what it did, and need no page.
     pub fn without_steps(&self) -> Vec<String> {
+        if !self.has_steps {
+            return vec![self.text.clone()];
+        }
         let assignments =
             self.assigned.iter().filter_map(|(name, value)| Some(format!("let {name} = {};", value.as_ref()?)));
-        if self.has_steps { assignments.collect() } else { vec![self.text.clone()] }
+        self.functions.iter().map(|(_, code)| code.clone()).chain(assignments).collect()
     }
 }
 
@@ -67,7 +76,7 @@ impl Stretch {
         let options: Vec<String> =
             account.chain(self.region.iter().map(|it| format!("regions: [{}]", quoted(it)))).collect();
         let options = if options.is_empty() { String::new() } else { format!("#{{ {} }}, ", options.join(", ")) };
-        let statements = self.lines.iter().filter(|line| !line.is_heading).map(|line| as_statement(&line.text));
+        let statements = self.lines.iter().filter(|line| !line.is_heading).map(|line| as_statement(&line.statements));
         // Spaces put into text between backticks would change it.
         let indented = |code: String| if code.contains('`') { code } else { code.replace('\n', "\n    ") };
         let body: String =
@@ -81,21 +90,25 @@ pub fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
+/// The imports, aliases and functions of all the lines. Of each function, only the last version.
+fn head_of(stretches: &[&Stretch]) -> String {
+    let (mut names, mut functions) = (Vec::new(), BTreeMap::new());
+    for line in stretches.iter().flat_map(|stretch| &stretch.lines) {
+        functions.extend(line.functions.iter().cloned());
+        let code = as_statement(&line.statements);
+        if line.is_heading && !line.statements.is_empty() && !names.contains(&code) {
+            names.push(code);
+        }
+    }
+    names.into_iter().chain(functions.into_values()).map(|code| code + "\n").collect()
+}
+
 /// A script with one test for each stretch.
 pub fn script_of(stretches: &[&Stretch], name: &str) -> String {
-    let mut headings: Vec<String> = Vec::new();
-    let defines =
-        |code: &str| code.strip_prefix("fn ").and_then(|rest| rest.split_once(')')).map(|(head, _)| head.to_owned());
-    for line in stretches.iter().flat_map(|stretch| &stretch.lines).filter(|line| line.is_heading) {
-        let code = as_statement(&line.text) + "\n";
-        headings
-            .retain(|earlier| *earlier != code && (defines(earlier).is_none() || defines(earlier) != defines(&code)));
-        headings.push(code);
-    }
     let named = |(index, stretch): (usize, &&Stretch)| match stretches.len() {
         1 => stretch.as_test(name),
         _ => stretch.as_test(&format!("{name} {}", index + 1)),
     };
-    let head = Some(headings.concat()).filter(|head| !head.is_empty());
+    let head = Some(head_of(stretches)).filter(|head| !head.is_empty());
     head.into_iter().chain(stretches.iter().enumerate().map(named)).collect::<Vec<_>>().join("\n")
 }

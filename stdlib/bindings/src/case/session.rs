@@ -12,6 +12,7 @@ use truetap_types::{LONGEST_WAIT_MS, Target};
 
 use super::adapting::Paths;
 use super::stage::{Casting, Phase, Stage};
+use super::typed::{Definition, take_definitions};
 use crate::adaptation::Persona;
 use crate::arguments::{Argument, to_json, written};
 use crate::engine::bare_engine;
@@ -44,6 +45,9 @@ pub struct Evaluated {
     pub printed: Vec<String>,
     /// It only imports modules and defines functions or aliases, so it belongs at the top of a file.
     pub is_heading: bool,
+    pub definitions: Vec<Definition>,
+    /// The line without its definitions.
+    pub statements: String,
 }
 
 pub struct Session {
@@ -106,8 +110,10 @@ impl Session {
     /// A line that fails leaves the variables as they were.
     pub fn evaluate(&mut self, line: &str) -> Evaluated {
         let (before, mut is_heading) = (self.memory.clone(), false);
+        let (mut definitions, mut statements) = Default::default();
         let evaluated = self.attempt(line, |session| {
             let script = Script::parse(LINE, line.to_owned())?;
+            (definitions, statements) = take_definitions(line, &script.ast);
             session.memory.remember_names(&script);
             session.prepare_engine();
             let aliases = session.aliases();
@@ -120,7 +126,7 @@ impl Session {
         if evaluated.failure.is_some() {
             self.memory = before;
         }
-        Evaluated { is_heading, ..evaluated }
+        Evaluated { is_heading, definitions, statements, ..evaluated }
     }
 
     /// A target as it is typed after a command: bare words, text in quotes, or a map.
@@ -203,7 +209,7 @@ impl Session {
         });
         let value = to_json(&value).ok().filter(|json| !json.is_null()).map(|json| written(&json));
         let printed = host.printed.lock().take();
-        Evaluated { value, failure, excerpt, steps, printed, is_heading: false }
+        Evaluated { value, failure, excerpt, steps, printed, ..Evaluated::default() }
     }
 }
 
