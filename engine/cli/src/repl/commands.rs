@@ -73,8 +73,8 @@ pub fn parse(line: &str) -> Result<Command<'_>, Problem> {
 pub fn help() -> String {
     let lines = COMMANDS.map(|(name, argument, about)| format!("  {:<17}{about}\n", format!("{name} {argument}")));
     format!(
-        "Type any line of a script, such as tap(\"Add to cart\"). Tab completes functions, and in quotes the words on the \
-         screen.\n\n{}",
+        "Type any line of a script, such as tap(\"Add to cart\"). Tab completes functions, and in quotes the words on \
+         the screen.\n\n{}",
         lines.concat()
     )
 }
