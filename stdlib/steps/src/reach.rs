@@ -226,7 +226,10 @@ impl Tester {
     }
 
     pub(crate) async fn perform_gesture(&mut self, gesture: &Gesture) -> Outcome<Landing> {
-        self.frame_step();
+        // A key has no box to show beforehand, so its frame is of what it brings.
+        if !matches!(gesture, Gesture::Key(_)) {
+            self.frame_step();
+        }
         self.await_frame().await;
         let landing = self.driver.perform(gesture).await;
         self.absorb();
