@@ -26,12 +26,15 @@ pub(super) struct Versions {
     pub plan: Arc<Plan>,
     /// The disk as it was at the last look, whether or not that was applied.
     seen: Files,
+    /// The scripts that the last look listed. One that came after the listing has been seen, but not loaded.
+    listed: Vec<String>,
     pub kept: Vec<String>,
 }
 
 impl Versions {
     pub fn new(request: Request, plan: Plan) -> Versions {
-        Versions { request, seen: plan.library.sources().files(), plan: Arc::new(plan), kept: Vec::new() }
+        let (seen, listed) = (plan.library.sources().files(), plan.project.scripts().cloned().collect());
+        Versions { request, seen, listed, plan: Arc::new(plan), kept: Vec::new() }
     }
 
     /// Every file that matters or has mattered.
@@ -53,11 +56,15 @@ impl Versions {
 
     /// `None` if the disk is as it was.
     pub fn advance(&mut self) -> Option<Reload> {
-        let project = self.request.project.rescanned();
+        self.advance_to(self.request.project.rescanned())
+    }
+
+    fn advance_to(&mut self, project: Project) -> Option<Reload> {
         let disk = self.read_disk(&project);
-        if edits(&self.seen, &disk).is_empty() {
+        if edits(&self.seen, &disk).is_empty() && project.scripts().eq(&self.listed) {
             return None;
         }
+        self.listed = project.scripts().cloned().collect();
         let Sifted { plan, kept, problems, wanted } = Sieve::new(&self.request, &project, &self.plan).sift(&disk);
         let mut reload = Reload { kept: kept.clone(), problems, ..Reload::default() };
         self.kept = kept;
@@ -107,5 +114,29 @@ impl Versions {
         self.seen = wanted;
         self.seen.extend(disk);
         self.seen.extend(taken);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_script_that_comes_back_between_the_listing_and_the_reading_is_loaded_next_time() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("adapt/a.rhai");
+        std::fs::create_dir(folder.path().join("adapt")).unwrap();
+        std::fs::write(folder.path().join("truetap.toml"), "").unwrap();
+        std::fs::write(&file, r#"entry("old", || {});"#).unwrap();
+        let request = Request::new(Project::find(&[folder.path().to_owned()]).unwrap());
+        let plan = Plan::load(&request).unwrap();
+        let mut versions = Versions::new(request, plan);
+
+        std::fs::remove_file(&file).unwrap();
+        let without_it = versions.request.project.rescanned();
+        std::fs::write(&file, r#"entry("new", || {});"#).unwrap();
+        versions.advance_to(without_it);
+        versions.advance();
+        assert_eq!(versions.plan.library.entry_names(), ["new"]);
     }
 }
