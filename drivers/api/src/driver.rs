@@ -7,7 +7,9 @@ use std::time::Duration;
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
-use crate::{Aim, ElementId, Events, Gesture, Headers, Interceptor, Landing, Measure, Navigation, Pending, Rect, Size};
+use crate::{
+    Aim, ElementId, Events, Gesture, Headers, Interceptor, Landing, Layout, Measure, Navigation, Pending, Rect, Size,
+};
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub enum DriverError {
@@ -64,6 +66,9 @@ pub trait Driver: Send + Sync {
 
     /// Where each element is; `None` for one that has gone.
     async fn measure(&self, elements: &[ElementId]) -> DriverResult<Vec<Option<Measure>>>;
+
+    /// Where everything is drawn.
+    async fn survey(&self) -> DriverResult<Layout>;
 
     /// Brings an element into view, and finds a point at which a touch would reach it.
     async fn aim(&self, element: ElementId) -> DriverResult<Aim>;
@@ -122,6 +127,9 @@ pub trait Browser: Send + Sync {
     async fn set_clock(&self, time_ms: i64) -> DriverResult<()>;
 
     async fn resize(&self, viewport: Size) -> DriverResult<()>;
+
+    /// The viewport widths at which the page's styles say that it changes.
+    async fn breakpoints(&self) -> DriverResult<Vec<u32>>;
 
     async fn close_tab(&self) -> DriverResult<()>;
 

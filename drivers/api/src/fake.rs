@@ -161,6 +161,10 @@ impl Driver for FakeDriver {
         Ok(elements.iter().map(|id| self.measures.lock().get(id).copied()).collect())
     }
 
+    async fn survey(&self) -> DriverResult<crate::Layout> {
+        Err(DriverError::Refused("a declared screen is not drawn".to_owned()))
+    }
+
     async fn aim(&self, element: ElementId) -> DriverResult<Aim> {
         Ok(match self.measures.lock().get(&element) {
             Some(&Measure { rect, covered: true, .. }) => Aim::Covered { by: None, rect },

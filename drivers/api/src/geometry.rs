@@ -37,6 +37,15 @@ impl Rect {
         self.y + self.height
     }
 
+    pub fn area(&self) -> f64 {
+        self.width * self.height
+    }
+
+    /// With this much more on every side; less, if it is negative.
+    pub fn grown(&self, by: f64) -> Rect {
+        Rect { x: self.x - by, y: self.y - by, width: self.width + 2.0 * by, height: self.height + 2.0 * by }
+    }
+
     pub fn centre(&self) -> Point {
         Point { x: self.x + self.width / 2.0, y: self.y + self.height / 2.0 }
     }

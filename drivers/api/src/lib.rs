@@ -7,6 +7,7 @@ pub mod fake;
 mod geometry;
 mod gesture;
 mod http;
+mod layout;
 mod screen;
 mod words;
 
@@ -19,5 +20,6 @@ pub use event::{Effect, Event, EventSender, Events, Frame, Pending};
 pub use geometry::{Point, Rect, Size};
 pub use gesture::{Aim, Gesture, Landing, Measure, Navigation, Spot};
 pub use http::{Headers, Interceptor, Reply, Request, Routing, header};
+pub use layout::{Form, Layout, Look, Part, Passage, Traits};
 pub use screen::{Change, Replaced, Screen};
 pub use words::Line;

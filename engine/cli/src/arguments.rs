@@ -9,6 +9,8 @@ use truetap_runner::{Settings, parse_base_url};
 use truetap_types::{LONGEST_WAIT_MS, did_you_mean};
 use url::Url;
 
+use crate::commands::{Demo, Diff, Inspect, Ocr};
+
 /// UI tests in plain words, with verdicts from evidence.
 #[derive(Parser)]
 #[command(
@@ -31,7 +33,11 @@ pub enum Command {
     Repl(Repl),
     /// Check scripts without running them: exit 0 if clean, 1 if not
     Lint(Lint),
-    /// Compare two images: exit 0 if the same, 1 if different, 2 if unreadable
+    /// Look for faults on a page or in a picture, with no script: exit 0 if clean, 1 if not
+    Inspect(Inspect),
+    /// Read the words in an image
+    Ocr(Ocr),
+    /// Compare two images or two pages: exit 0 if the same, 1 if different, 2 if unreadable
     Diff(Diff),
     /// Open a run's report, or merge the runs of shards
     Report(Report),
@@ -94,6 +100,9 @@ pub struct Run {
     /// Keep a frame only for failures and findings, not for each step
     #[arg(long)]
     pub no_trace: bool,
+    /// Run each case on this older site too, and report what differs at each step
+    #[arg(long, value_name = "OLD_URL", value_parser = parse_base_url)]
+    pub against: Option<Url>,
     /// Keep running, and rerun the cases that each saved change touches
     #[arg(long, conflicts_with = "shard")]
     pub watch: bool,
@@ -179,23 +188,6 @@ pub struct List {
 }
 
 #[derive(Args)]
-pub struct Diff {
-    /// The expected PNG or JPEG
-    pub expected: PathBuf,
-    /// The actual one
-    pub actual: PathBuf,
-    /// Write the actual image with its changes marked: a .png file, or a folder for diff.png
-    #[arg(long, value_name = "PATH")]
-    pub out: Option<PathBuf>,
-    /// How many pixels may differ
-    #[arg(long, value_name = "N")]
-    pub max_pixels: Option<u64>,
-    /// Print JSON
-    #[arg(long)]
-    pub json: bool,
-}
-
-#[derive(Args)]
 pub struct Report {
     /// A run's folder; with --merge, one for each shard [default: the project's latest run]
     pub runs: Vec<PathBuf>,
@@ -227,25 +219,6 @@ pub struct Doctor {
     /// Check [env.NAME] of truetap.toml
     #[arg(long, value_name = "NAME")]
     pub env: Option<String>,
-}
-
-#[derive(Args)]
-pub struct Demo {
-    /// Only serve the shop, until Ctrl-C
-    #[arg(long)]
-    pub serve: bool,
-    /// The shop's port; 0 for any [default: 7700 with --serve, else any]
-    #[arg(long)]
-    pub port: Option<u16>,
-    /// Where to put the example project and its run
-    #[arg(long, value_name = "DIR", default_value = ".truetap/demo")]
-    pub out: PathBuf,
-    /// How long a step waits, for a slow machine [default: 5000]
-    #[arg(long, value_name = "MS", value_parser = value_parser!(u64).range(0..=LONGEST_WAIT_MS))]
-    pub timeout_ms: Option<u64>,
-    /// Show the browser
-    #[arg(long)]
-    pub headed: bool,
 }
 
 fn parameter(text: &str) -> Result<(String, String), String> {

@@ -21,6 +21,8 @@ fn main() -> ExitCode {
         Command::List(arguments) => commands::list(&arguments),
         Command::Repl(arguments) => repl::repl(&arguments),
         Command::Lint(arguments) => commands::lint(&arguments),
+        Command::Inspect(arguments) => commands::inspect(&arguments),
+        Command::Ocr(arguments) => commands::ocr(&arguments),
         Command::Diff(arguments) => commands::diff(&arguments),
         Command::Report(arguments) => commands::report(&arguments),
         Command::Init(arguments) => commands::init(&arguments),

@@ -3,8 +3,10 @@
 mod attempts;
 mod case;
 mod device;
+pub mod inspection;
 mod ledger;
 mod lint;
+pub mod migration;
 mod plan;
 mod problem;
 mod project;

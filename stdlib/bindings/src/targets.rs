@@ -38,6 +38,7 @@ impl Argument for Target {
         query.text = keys.take("text")?.map(words).transpose()?;
         (query.role, query.id, query.css, query.xpath) =
             (keys.take("role")?, keys.take("id")?, keys.take("css")?, keys.take("xpath")?);
+        query.image = keys.take("image")?;
         let names_something = query != Query::default();
         query.nth = keys.take("nth")?;
         for relation in Relation::ALL {
@@ -57,7 +58,7 @@ impl Argument for Target {
             return Err("`nth` counts from 1, or from -1 for the last".to_owned());
         }
         if !names_something && query.at.is_none() {
-            return Err("a target's map needs `text`, `role`, `id`, `css`, `xpath` or `at`".to_owned());
+            return Err("a target's map needs `text`, `role`, `id`, `css`, `xpath`, `image` or `at`".to_owned());
         }
         let target = Target::from(query);
         if anchors_in(&target) > MOST_ANCHORS {

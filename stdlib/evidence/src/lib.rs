@@ -7,7 +7,8 @@ mod verdict;
 
 pub use log::{CaseLog, Failure};
 pub use record::{
-    CaseRecord, ConsoleRecord, DiffRecord, Excerpt, FrameRecord, MockRecord, RequestRecord, Served, StepRecord,
+    AgainstRecord, CaseRecord, ConsoleRecord, DiffRecord, Excerpt, FrameRecord, HistogramMeasures, MockRecord,
+    RequestRecord, Served, StepRecord, TapRecord, TileRecord,
 };
 pub use secrets::Secrets;
 pub use verdict::{Reason, Verdict};

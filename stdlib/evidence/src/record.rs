@@ -1,7 +1,7 @@
 //! What is kept of a case. These types are the `cases` of `result.json`.
 
 use serde::{Deserialize, Serialize};
-use truetap_types::{Finding, Rect, Site, Size};
+use truetap_types::{Difference, Finding, Rect, Site, Size};
 
 use crate::{Reason, Verdict};
 
@@ -92,6 +92,10 @@ pub struct StepRecord {
     pub frame: Option<FrameRecord>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub diff: Option<DiffRecord>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tap: Option<TapRecord>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub against: Option<AgainstRecord>,
     /// The requests sent from this step's start until the next step's.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub requests: Vec<RequestRecord>,
@@ -117,6 +121,58 @@ pub struct DiffRecord {
     /// The actual screen, faded, with the changed pixels marked.
     pub marked: Option<String>,
     pub changed_pixels: u64,
+    /// What differs, in words.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub changes: Vec<Difference>,
+}
+
+/// The pixels around a tap that was dead, or whose effect only they showed.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct TapRecord {
+    /// PNGs of the viewport, relative to the run's folder.
+    pub before: String,
+    pub after: String,
+    /// The space of the tiles' boxes.
+    pub viewport: Size,
+    pub whole_screen: HistogramMeasures,
+    /// Those that differ, the most changed first, up to a limit.
+    pub tiles: Vec<TileRecord>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct HistogramMeasures {
+    pub correlation: f64,
+    pub chi_square: f64,
+    pub intersection: f64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct TileRecord {
+    #[serde(rename = "box")]
+    pub rect: Rect,
+    #[serde(flatten)]
+    pub measures: HistogramMeasures,
+    /// The share of its pixels that differ where they stand, from 0 to 1.
+    pub position: f64,
+    /// Why it is no effect of the tap, such as `it was moving anyway`; nothing if it is one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub discounted: Option<String>,
+}
+
+/// How a step went on the old site, where that differs, in a run with `--against`.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct AgainstRecord {
+    /// How the step ended there, if not as it did here.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub outcome: Option<String>,
+    /// The old site's screen.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub frame: Option<FrameRecord>,
+    /// From the old screen to the new.
+    pub changes: Vec<Difference>,
+    /// A sentence for each request that differs.
+    pub requests: Vec<String>,
 }
 
 /// Who answered a request.

@@ -1,9 +1,13 @@
-//! What a run of screens shows: which words came and went, and whether a tap did anything.
+//! What screens show: words that came and went, a tap's effect, layout faults, and differences.
 
-mod canvas;
+mod bare_picture;
+pub mod changes;
+pub mod consistency;
+pub mod layout;
+mod photo;
 mod sightings;
-mod tap_effect;
+pub mod tap;
 
-pub use canvas::CanvasWatch;
+pub use bare_picture::*;
+pub use photo::{Photo, View};
 pub use sightings::Sightings;
-pub use tap_effect::{TapWatch, needs_no_effect};

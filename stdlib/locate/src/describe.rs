@@ -11,8 +11,7 @@ const LONGEST_QUOTE: usize = 60;
 const MOST_COMPARED: usize = 5000;
 
 fn quoted(text: &str) -> String {
-    let shortened: String = text.chars().take(LONGEST_QUOTE).collect();
-    format!("\"{shortened}{}\"", if shortened.len() < text.len() { "…" } else { "" })
+    format!("\"{}\"", truetap_types::shortened(text, LONGEST_QUOTE))
 }
 
 pub(crate) fn name_of(screen: &Screen, element: &Element) -> Option<String> {

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use truetap_driver::{DriverError, Pending};
 use truetap_evidence::{Failure, Reason};
+use truetap_types::shortened;
 
 /// A `Failure`, which a driver's error can become.
 #[derive(Debug)]
@@ -47,20 +48,13 @@ pub(crate) fn seconds(time: Duration) -> String {
 
 /// In quotes, and cut short if it is long.
 pub(crate) fn quote(text: &str) -> String {
-    format!("\"{}\"", shorten(text, 160))
-}
-
-pub(crate) fn shorten(text: &str, most: usize) -> String {
-    match text.char_indices().nth(most) {
-        Some((cut, _)) => format!("{}…", &text[..cut]),
-        None => text.to_owned(),
-    }
+    format!("\"{}\"", shortened(text, 160))
 }
 
 /// An assertion that could not be judged, because the last action was still under way.
 pub(crate) fn unsettled(pending: &[Pending], waited: Duration) -> Failure {
     let request = pending.iter().find_map(|work| match work {
-        Pending::Request { method, url } => Some(format!("{method} {}", shorten(url, 200)).trim().to_owned()),
+        Pending::Request { method, url } => Some(format!("{method} {}", shortened(url, 200)).trim().to_owned()),
         _ => None,
     });
     let (work, help) = match (request, pending.first()) {

@@ -2,6 +2,9 @@
 
 mod act;
 mod adapting;
+mod against;
+mod captures;
+mod changes;
 mod check;
 mod explore;
 mod failures;
@@ -11,17 +14,23 @@ mod interrupts;
 mod login;
 mod look;
 mod mocks;
+mod perform;
 mod pictures;
 mod pop_ups;
+mod probe;
 mod reach;
 mod read;
 mod setup;
+mod sight;
+mod similarity;
 mod tester;
 mod traffic;
 
+pub use against::*;
 pub use explore::Control;
 pub use interrupts::Interruption;
 pub use login::{Login, Logins};
 pub use mocks::{MockCall, MockCalls};
+pub use probe::*;
 pub use setup::Setup;
 pub use tester::{Ran, Tester};

@@ -3,11 +3,11 @@
 use std::time::{Duration, Instant};
 
 use truetap_driver::{Depth, Effect, Event, Pending, Screen};
-use truetap_inspect::TapWatch;
-use truetap_types::{Finding, FindingKind};
+use truetap_inspect::tap::TapWatch;
+use truetap_types::{Finding, FindingKind, shortened};
 
 use crate::Tester;
-use crate::failures::{Outcome, shorten};
+use crate::failures::Outcome;
 use crate::pop_ups::PopUpLines;
 
 /// A page that had nothing under way this recently is taken to be as it was. Its changes are streamed anyway.
@@ -186,7 +186,7 @@ impl Tester {
                 if matches!(level.as_str(), "error" | "exception") {
                     self.note(
                         FindingKind::JsError,
-                        shorten(text.lines().next().unwrap_or_default(), 300),
+                        shortened(text.lines().next().unwrap_or_default(), 300),
                         self.step_index(),
                     );
                 }
@@ -228,6 +228,10 @@ impl Tester {
 
     pub(crate) fn note(&mut self, kind: FindingKind, message: String, step: usize) {
         let rect = self.log.steps.get(step).and_then(|step| step.rect).filter(|_| kind == FindingKind::DeadTap);
-        self.log.note(Finding { kind, message, rect, step: (step < self.log.steps.len()).then_some(step) });
+        self.log.note(Finding {
+            rect,
+            step: (step < self.log.steps.len()).then_some(step),
+            ..Finding::new(kind, message)
+        });
     }
 }

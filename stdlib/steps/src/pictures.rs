@@ -2,48 +2,23 @@
 
 use std::time::Duration;
 
-use serde_json::{Value, json};
-use truetap_driver::{Area, ElementId, Gesture, Rect, Size};
+use truetap_driver::{Area, ElementId, Gesture, Layout, Rect, Size};
 use truetap_evidence::{Failure, FrameRecord, Reason};
+use truetap_inspect::Photo;
 use truetap_locate::Purpose;
 use truetap_types::Target;
-use truetap_vision::{Picture, PixelRect};
+use truetap_vision::Picture;
 
 use crate::Tester;
 use crate::failures::Outcome;
 
 /// A page that has just failed may well give no picture.
 const EVIDENCE_PATIENCE: Duration = Duration::from_secs(3);
-const MOST_CAPTURES: usize = 200;
 
-pub(crate) struct Photo {
-    pub picture: Picture,
-    /// The part of the screen that it shows.
-    pub rect: Rect,
-}
-
-/// A photo that a script holds, kept small.
-pub(crate) struct Capture {
-    png: Vec<u8>,
-    rect: Rect,
-}
-
-impl Photo {
-    fn decode(png: &[u8], rect: Rect) -> Outcome<Photo> {
-        let picture = Picture::decode(png)
-            .map_err(|error| Failure::new(Reason::Environment, format!("unreadable screenshot: {error}")))?;
-        Ok(Photo { picture, rect })
-    }
-
-    pub fn pixels_of(&self, rect: Rect) -> PixelRect {
-        let scale = f64::from(self.picture.width()) / self.rect.width;
-        PixelRect::covering(
-            (rect.x - self.rect.x) * scale,
-            (rect.y - self.rect.y) * scale,
-            rect.width * scale,
-            rect.height * scale,
-        )
-    }
+pub(crate) fn decode(png: &[u8], rect: Rect) -> Outcome<Photo> {
+    let picture = Picture::decode(png)
+        .map_err(|error| Failure::new(Reason::Environment, format!("unreadable screenshot: {error}")))?;
+    Ok(Photo { picture, rect })
 }
 
 impl Tester {
@@ -61,7 +36,7 @@ impl Tester {
 
     pub(crate) async fn picture(&mut self, area: Area, still: bool) -> Outcome<Photo> {
         let shot = self.driver.screenshot(area, still).await?;
-        let mut photo = Photo::decode(&shot.png, shot.rect)?;
+        let mut photo = decode(&shot.png, shot.rect)?;
         if !self.setup.secrets.is_empty() {
             self.look(truetap_driver::Depth::Thorough).await?;
             for measure in self.driver.measure(&self.secret_holders()).await?.into_iter().flatten() {
@@ -69,6 +44,21 @@ impl Tester {
             }
         }
         Ok(photo)
+    }
+
+    /// Where everything is drawn, with secrets masked.
+    pub(crate) async fn survey(&self) -> Outcome<Layout> {
+        let (mut layout, secrets) = (self.driver.survey().await?, &self.setup.secrets);
+        if !secrets.is_empty() {
+            // A secret may be spread over several runs.
+            for passage in layout.passages().into_iter().filter(|passage| secrets.are_in(&passage.text)) {
+                passage.runs.iter().for_each(|&run| layout.parts[run].text.clear());
+                layout.parts[passage.runs[0]].text = secrets.mask(&passage.text);
+            }
+            let texts = layout.parts.iter_mut().flat_map(|part| [&mut part.text, &mut part.address]);
+            texts.for_each(|text| *text = secrets.mask(text));
+        }
+        Ok(layout)
     }
 
     /// Gives the running step a picture of the screen as it now is.
@@ -107,24 +97,5 @@ impl Tester {
         Ok(measure
             .ok_or_else(|| Failure::new(Reason::TargetMissing, "the target takes up no space on the screen"))?
             .rect)
-    }
-
-    pub(crate) async fn capture(&mut self, target: Option<&Target>) -> Outcome<Value> {
-        if self.captures.len() >= MOST_CAPTURES {
-            return Err(Failure::script(format!("a case may keep {MOST_CAPTURES} captures at most")).into());
-        }
-        self.settle_briefly().await?;
-        let area = match target {
-            Some(target) => self.area_of(target).await?,
-            None => Area::Viewport,
-        };
-        let Photo { picture, rect } = self.picture(area, true).await?;
-        self.captures.push(Capture { png: picture.to_png(), rect });
-        Ok(json!({ "capture": self.captures.len() - 1, "box": rect }))
-    }
-
-    pub(crate) fn captured(&self, number: usize) -> Outcome<Photo> {
-        let capture = self.captures.get(number).ok_or_else(|| Failure::script("that is no capture of this case"))?;
-        Photo::decode(&capture.png, capture.rect)
     }
 }

@@ -1,6 +1,7 @@
 //! From a target to an element that can be acted on: one attempt, and the one loop that tries again.
 
 mod explain;
+mod spot;
 
 use std::time::{Duration, Instant};
 

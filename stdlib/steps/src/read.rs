@@ -5,10 +5,10 @@ use std::time::Duration;
 use serde_json::Value;
 use truetap_driver::{Depth, Element, ElementId, LabelSource, Role, Screen, State};
 use truetap_locate::{Purpose, is_radio_group};
-use truetap_types::{Reading, Target};
+use truetap_types::{Reading, Target, shortened};
 
 use crate::Tester;
-use crate::failures::{Outcome, shorten};
+use crate::failures::Outcome;
 
 /// These readings wait for no target, but a page is given the moment that it needs to answer an action.
 const BLINK: Duration = Duration::from_millis(200);
@@ -70,7 +70,7 @@ impl Tester {
         };
         // A value may be a password.
         if reading != Reading::Value {
-            self.step().message = Some(shorten(&value.to_string(), 300));
+            self.step().message = Some(shortened(&value.to_string(), 300));
         }
         Ok(value)
     }

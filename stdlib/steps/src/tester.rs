@@ -4,19 +4,20 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
-use truetap_driver::{Browser, Driver, Events, Navigation, Platform, Profile, Screen};
+use truetap_driver::{Browser, Driver, Events, Platform, Profile, Screen};
 use truetap_evidence::{CaseLog, ConsoleRecord, Failure, Reason, StepRecord};
 use truetap_inspect::Sightings;
-use truetap_types::{Action, Site, Step, Target};
+use truetap_types::{Site, Step, Target, shortened};
 
 use crate::Setup;
-use crate::failures::{Outcome, Stop, shorten, unsupported};
+use crate::captures::Capture;
+use crate::failures::{Outcome, Stop, unsupported};
 use crate::film::Film;
 use crate::interrupts::{Interruption, Lookout};
 use crate::look::LastAction;
 use crate::mocks::{MockCalls, Mocks};
-use crate::pictures::Capture;
 use crate::pop_ups::PopUpLines;
+use crate::sight::Sight;
 use crate::traffic::Traffic;
 
 const MOST_STEPS: usize = 20_000;
@@ -41,6 +42,7 @@ pub struct Tester {
     pub(crate) film: Film,
     pub(crate) mocks: Arc<Mocks>,
     pub(crate) captures: Vec<Capture>,
+    pub(crate) sight: Sight,
     pub(crate) log: CaseLog,
     pub(crate) current: Current,
     /// What an interrupted step has left of its wait.
@@ -105,6 +107,7 @@ impl Tester {
             film: Film::default(),
             mocks,
             captures: Vec::new(),
+            sight: Sight::default(),
             log: CaseLog::default(),
             time_left: None,
             began: Instant::now(),
@@ -198,50 +201,6 @@ impl Tester {
         self.log
     }
 
-    async fn perform(&mut self, step: &Step) -> Outcome<Value> {
-        match &step.action {
-            Action::Open { address, status } => self.open_address(address, *status).await?,
-            Action::Back => self.navigate(Navigation::Back, None).await?,
-            Action::Reload => self.navigate(Navigation::Reload, None).await?,
-            Action::Resize(size) => self.browser()?.resize(*size).await?,
-            Action::CloseTab => self.close_tab().await?,
-            Action::Touch { touch, target, allow_dead } => self.touch(*touch, target, *allow_dead).await?,
-            Action::Drag { from, to } => self.drag(from, to).await?,
-            Action::Fill { target, value } => self.fill(target, value).await?,
-            Action::FillForm(fields) => self.fill_form(fields).await?,
-            Action::TypeText(text) => self.strike(truetap_driver::Gesture::Type(text.clone())).await?,
-            Action::Press(key) => self.strike(truetap_driver::Gesture::Key(key.clone())).await?,
-            Action::Choose { target, option } => self.choose(target, option).await?,
-            Action::Tick { target, on } => self.tick(target, *on).await?,
-            Action::Upload { target, files } => self.upload(target, files).await?,
-            Action::OnDialog { accept, text } => self.browser()?.answer_dialogs(*accept, text.clone()),
-            Action::Swipe { direction, on, to, distance } => {
-                self.swipe(*direction, on.as_ref(), to.as_ref(), *distance).await?
-            }
-            Action::ScrollTo(target) => self.scroll_to(target).await?,
-            Action::WaitFor(target) => self.wait_for(target).await?,
-            Action::Wait { ms } => self.idle(Duration::from_millis(*ms)).await,
-            Action::SetClock { time_ms } => self.browser()?.set_clock(*time_ms).await?,
-            Action::Mock { pattern, reply, options } => {
-                return self.mock(pattern, reply.as_ref(), options, &step.site).await;
-            }
-            Action::Check(check) => self.check(&self.translated(check)).await?,
-            Action::Read { reading, target } => return self.read(*reading, target).await,
-            Action::Capture(target) => return self.capture(target.as_ref()).await,
-            Action::Http(call) => return self.http(call).await,
-            Action::Url => {
-                self.settle_briefly().await?;
-                return Ok(self.address.clone().into());
-            }
-            Action::Js(source) => {
-                self.settle_briefly().await?;
-                self.last.quiet_at = None;
-                return Ok(self.browser()?.evaluate(source).await?);
-            }
-        }
-        Ok(Value::Null)
-    }
-
     pub(crate) fn browser(&self) -> Outcome<&dyn Browser> {
         self.driver.browser().ok_or_else(|| unsupported("browser"))
     }
@@ -281,7 +240,7 @@ impl Tester {
 
     pub(crate) fn note_console(&mut self, level: String, text: &str) {
         if let Some(step) = self.log.steps.last_mut().filter(|step| step.console.len() < MOST_CONSOLE_LINES_A_STEP) {
-            step.console.push(ConsoleRecord { level, text: shorten(text, LONGEST_CONSOLE_LINE) });
+            step.console.push(ConsoleRecord { level, text: shortened(text, LONGEST_CONSOLE_LINE) });
         }
     }
 }

@@ -5,10 +5,9 @@ use std::time::Instant;
 
 use truetap_driver::Request;
 use truetap_evidence::{RequestRecord, Served};
-use truetap_types::FindingKind;
+use truetap_types::{FindingKind, shortened};
 
 use crate::Tester;
-use crate::failures::shorten;
 
 const MOST_RECORDED_A_STEP: usize = 300;
 const LONGEST_RECORDED_URL: usize = 2000;
@@ -37,7 +36,7 @@ pub(crate) struct Traffic {
 
 impl Traffic {
     pub fn sent(&mut self, id: u64, request: Request, resource: String, steps: usize) {
-        let url = shorten(&request.url, LONGEST_RECORDED_URL);
+        let url = shortened(&request.url, LONGEST_RECORDED_URL);
         let record = RequestRecord { method: request.method.clone(), url, resource, ..RequestRecord::default() };
         let request = Request { headers: Vec::new(), ..request };
         let step = steps.saturating_sub(1);
@@ -130,7 +129,7 @@ impl Tester {
             if let Some(fault) = fault.filter(|_| !is_excused) {
                 self.note(
                     FindingKind::RequestFailed,
-                    format!("{} {} {fault}", record.method, shorten(&record.url, 300)),
+                    format!("{} {} {fault}", record.method, shortened(&record.url, 300)),
                     step,
                 );
             }

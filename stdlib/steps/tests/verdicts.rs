@@ -26,7 +26,7 @@ fn assert(words: &str) -> Action {
 }
 
 fn assert_not(words: &str) -> Action {
-    Action::Check(Check::NoWords { words: words.into(), within: None })
+    Action::Check(Check::NoWords { words: words.into(), within: None, ocr: false })
 }
 
 /// Opens the first screen and runs every step, as a script that catches failures would.

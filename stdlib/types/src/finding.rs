@@ -6,17 +6,50 @@ use truetap_driver::Rect;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum FindingKind {
+    Overlap,
+    Clipped,
+    Protrusion,
+    ViewportOverflow,
+    Misaligned,
+    Blank,
+    BrokenImage,
+    RawText,
+    LowContrast,
     DeadTap,
+    Inconsistent,
     JsError,
     RequestFailed,
     WeakAssertion,
 }
 
 impl FindingKind {
+    /// Those that `assert_layout` fails on.
+    pub const ABOUT_THE_SCREEN: [FindingKind; 9] = [
+        FindingKind::Overlap,
+        FindingKind::Clipped,
+        FindingKind::Protrusion,
+        FindingKind::ViewportOverflow,
+        FindingKind::Misaligned,
+        FindingKind::Blank,
+        FindingKind::BrokenImage,
+        FindingKind::RawText,
+        FindingKind::LowContrast,
+    ];
+
     /// The name that reports use.
     pub fn name(self) -> &'static str {
         match self {
+            FindingKind::Overlap => "overlap",
+            FindingKind::Clipped => "clipped",
+            FindingKind::Protrusion => "protrusion",
+            FindingKind::ViewportOverflow => "viewport_overflow",
+            FindingKind::Misaligned => "misaligned",
+            FindingKind::Blank => "blank",
+            FindingKind::BrokenImage => "broken_image",
+            FindingKind::RawText => "raw_text",
+            FindingKind::LowContrast => "low_contrast",
             FindingKind::DeadTap => "dead_tap",
+            FindingKind::Inconsistent => "inconsistent",
             FindingKind::JsError => "js_error",
             FindingKind::RequestFailed => "request_failed",
             FindingKind::WeakAssertion => "weak_assertion",
@@ -33,4 +66,16 @@ pub struct Finding {
     /// The index of the step that it belongs to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub step: Option<usize>,
+    /// The least and the most viewport width at which it shows. The box is at the first of these.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub widths: Option<[u32; 2]>,
+    /// A PNG of the place, relative to the run's folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub picture: Option<String>,
+}
+
+impl Finding {
+    pub fn new(kind: FindingKind, message: impl Into<String>) -> Finding {
+        Finding { kind, message: message.into(), rect: None, step: None, widths: None, picture: None }
+    }
 }

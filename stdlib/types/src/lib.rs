@@ -1,5 +1,6 @@
 //! Truetap's shared nouns: steps, targets and findings.
 
+mod difference;
 mod files;
 mod finding;
 mod site;
@@ -8,11 +9,13 @@ mod suggest;
 mod target;
 mod text;
 
+pub use difference::{Difference, DifferenceKind};
 pub use files::{PathError, Root, text_of_file, write_atomically};
 pub use finding::{Finding, FindingKind};
 pub use site::Site;
 pub use step::{
-    Action, Check, DeadTap, DiffOptions, Direction, Expectation, HttpCall, LONGEST_WAIT_MS, Reading, Step, Touch,
+    Action, Check, DeadTap, DiffMode, DiffOptions, Direction, Expectation, HttpCall, LONGEST_WAIT_MS, LayoutOptions,
+    Reading, Step, Touch,
 };
 pub use suggest::{did_you_mean, nearest};
 pub use target::{Query, Relation, Target};

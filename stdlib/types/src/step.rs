@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Site, Size, Target};
+use crate::{FindingKind, Site, Size, Target};
 
 /// The most that any wait or time limit may be: a day.
 pub const LONGEST_WAIT_MS: u64 = 24 * 60 * 60 * 1000;
@@ -80,6 +80,11 @@ pub enum Action {
     },
     Url,
     Capture(Option<Target>),
+    /// Between two captures, by their numbers.
+    Changes([usize; 2]),
+    Similarity([usize; 2]),
+    Ocr(Option<Target>),
+    Inspect(LayoutOptions),
     WaitFor(Target),
     Wait {
         ms: u64,
@@ -148,6 +153,8 @@ pub enum Check {
     NoWords {
         words: String,
         within: Option<Target>,
+        /// Canvases and pictures are read too.
+        ocr: bool,
     },
     State {
         target: Target,
@@ -173,6 +180,9 @@ pub enum Check {
         captures: [usize; 2],
         options: DiffOptions,
     },
+    Layout(LayoutOptions),
+    /// With a capture, by its number.
+    Consistent(usize),
 }
 
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
@@ -195,6 +205,27 @@ pub struct DiffOptions {
     pub mask: Vec<Target>,
     pub full_page: bool,
     pub max_pixels: Option<u64>,
+    pub mode: DiffMode,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum DiffMode {
+    #[default]
+    Pixels,
+    /// The words may change.
+    Layout,
+    /// Style and position may change.
+    Content,
+}
+
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct LayoutOptions {
+    pub ignored_kinds: Vec<FindingKind>,
+    pub ignored_targets: Vec<Target>,
+    /// The least and the most viewport width to try.
+    pub widths: Option<[u32; 2]>,
 }
 
 /// What a tap with no effect does to its case.

@@ -22,6 +22,8 @@ pub struct Query {
     pub id: Option<String>,
     pub css: Option<String>,
     pub xpath: Option<String>,
+    /// A picture to find, by its path in the project.
+    pub image: Option<String>,
     pub at: Option<Point>,
     pub relations: Vec<(Relation, Target)>,
     /// From 1; -1 is the last.
@@ -119,6 +121,7 @@ impl fmt::Display for Target {
             ("id", &query.id),
             ("css", &query.css),
             ("xpath", &query.xpath),
+            ("image", &query.image),
         ];
         let texts = texts.into_iter().filter_map(|(key, text)| Some(format!("{key}: {:?}", text.as_ref()?)));
         let parts: Vec<String> = texts

@@ -34,6 +34,10 @@ impl Picture {
         Self(RgbImage::from_fn(width, height, |x, y| Rgb(colour_at(x, y))))
     }
 
+    pub fn as_rgb(&self) -> &RgbImage {
+        &self.0
+    }
+
     fn read(mut source: impl BufRead + Seek) -> Result<Self, VisionError> {
         let head = source.fill_buf()?;
         let format = match image::guess_format(head) {
@@ -94,6 +98,12 @@ impl Picture {
     }
 }
 
+impl From<RgbImage> for Picture {
+    fn from(image: RgbImage) -> Self {
+        Self(image)
+    }
+}
+
 impl fmt::Debug for Picture {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "Picture({}x{})", self.width(), self.height())
@@ -101,7 +111,7 @@ impl fmt::Debug for Picture {
 }
 
 /// The largest change in any channel.
-pub(crate) fn distance(one: [u8; 3], other: [u8; 3]) -> u8 {
+pub fn distance(one: [u8; 3], other: [u8; 3]) -> u8 {
     one[0].abs_diff(other[0]).max(one[1].abs_diff(other[1])).max(one[2].abs_diff(other[2]))
 }
 

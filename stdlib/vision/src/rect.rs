@@ -42,12 +42,12 @@ impl PixelRect {
         Self { x, y, width: side, height: side }
     }
 
-    pub(crate) fn union(self, other: Self) -> Self {
+    pub fn union(self, other: Self) -> Self {
         let (x, y) = (self.x.min(other.x), self.y.min(other.y));
         Self { x, y, width: self.right().max(other.right()) - x, height: self.bottom().max(other.bottom()) - y }
     }
 
-    pub(crate) fn points(self) -> impl Iterator<Item = (u32, u32)> + Clone {
+    pub fn points(self) -> impl Iterator<Item = (u32, u32)> + Clone {
         (self.y..self.bottom()).flat_map(move |y| (self.x..self.right()).map(move |x| (x, y)))
     }
 

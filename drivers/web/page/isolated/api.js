@@ -7,6 +7,7 @@ import { greet, listen, listenFromTheStart } from "./listen.js";
 import { entries } from "./outline.js";
 import { isScrolling } from "./scrolls.js";
 import { holdStill, letGo } from "./still.js";
+import { breakpoints, survey } from "./survey.js";
 import { elementAt, idOf, lineage, shadowOf } from "./tree.js";
 import { adoptShadow, beginAction, forgetDocument, isAnimating, mark, read, start, watched } from "./watch.js";
 import { hear, say } from "./wire.js";
@@ -64,6 +65,8 @@ const truetap = {
   begin,
   holdStill,
   letGo,
+  survey,
+  breakpoints,
 
   /** @param {boolean} whole */
   observe(whole) {

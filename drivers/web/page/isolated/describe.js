@@ -258,3 +258,15 @@ export function describe(element, attributes) {
   if (about.role === "alert") about.state |= State.NOTICE;
   return about;
 }
+
+/** @param {Element} element */
+export function roleOf(element) {
+  /** @type {Description} */
+  const about = { id: 0, kind: "", state: 0, role: TAG_ROLES.get(element.localName) };
+  if (element instanceof HTMLInputElement) about.role = INPUT_ROLES.get(element.type) ?? "textbox";
+  else if (element instanceof HTMLAnchorElement && element.hasAttribute("href")) about.role = "link";
+  // A picture stays one, whatever it stands for; and a box of text doesn't become one.
+  if (about.role === "image" || about.role === "canvas") return about.role;
+  readRole(about, element.getAttribute("role") ?? "", element);
+  return about.role === "image" ? undefined : about.role;
+}

@@ -51,7 +51,7 @@ export function pageView() {
 }
 
 /** @param {CSSStyleDeclaration} style */
-function holdsFixed(style) {
+export function holdsFixed(style) {
   const isMoved = style.transform !== "none" || style.translate !== "none" || style.filter !== "none";
   return isMoved || /paint|layout|strict|content/.test(style.contain);
 }

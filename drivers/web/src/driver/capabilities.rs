@@ -121,6 +121,10 @@ impl Browser for WebDriver {
         self.ask_each::<IgnoredAny>(&self.documents(), "refresh()").await.map(drop)
     }
 
+    async fn breakpoints(&self) -> DriverResult<Vec<u32>> {
+        Ok(self.ask_top("breakpoints()").await?.unwrap_or_default())
+    }
+
     async fn close_tab(&self) -> DriverResult<()> {
         let tab = self.session.tab()?;
         if self.session.state.lock().tabs.len() == 1 {

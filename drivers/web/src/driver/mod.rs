@@ -9,6 +9,7 @@ mod pointer;
 mod reach;
 mod screenshot;
 mod storage;
+mod survey;
 mod web_driver;
 
 pub use web_driver::WebDriver;

@@ -9,14 +9,21 @@ use super::WebDriver;
 
 /// Where a frame's document begins in the document around it.
 #[derive(Deserialize, Clone, Copy)]
-struct Origin {
+pub(super) struct Origin {
     x: f64,
     y: f64,
     scale: f64,
 }
 
 impl Origin {
-    fn place(self, rect: Rect) -> Rect {
+    pub const NONE: Origin = Origin { x: 0.0, y: 0.0, scale: 1.0 };
+
+    /// That of a frame within this one's document.
+    pub fn then(self, inner: Origin) -> Origin {
+        Origin { x: self.x + inner.x * self.scale, y: self.y + inner.y * self.scale, scale: self.scale * inner.scale }
+    }
+
+    pub fn place(self, rect: Rect) -> Rect {
         let Origin { x, y, scale } = self;
         Rect { x: x + rect.x * scale, y: y + rect.y * scale, width: rect.width * scale, height: rect.height * scale }
     }

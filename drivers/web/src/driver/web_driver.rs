@@ -101,6 +101,10 @@ impl Driver for WebDriver {
         self.measure_all(elements).await
     }
 
+    async fn survey(&self) -> DriverResult<Layout> {
+        self.survey_page().await
+    }
+
     async fn aim(&self, element: ElementId) -> DriverResult<Aim> {
         self.aim_steadily(element).await
     }

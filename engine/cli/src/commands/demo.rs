@@ -1,11 +1,15 @@
 //! `truetap demo`.
 
+use std::path::PathBuf;
+
+use clap::{Args, value_parser};
 use truetap_demo::{Shop, write_example};
 use truetap_report::ExitStatus;
 use truetap_runner::{Problem, parse_base_url};
+use truetap_types::LONGEST_WAIT_MS;
 
 use super::run::run_on;
-use crate::arguments::{Choice, Demo, Reach, Run};
+use crate::arguments::{Choice, Reach, Run};
 use crate::output::{Outcome, failing, say};
 use crate::signals::{Signals, start_runtime};
 
@@ -13,6 +17,25 @@ use crate::signals::{Signals, start_runtime};
 const USUAL_PORT: u16 = 7700;
 /// Tells a folder that the demo made, and may write over, from one of the user's.
 const MARKER: &str = ".truetap-demo";
+
+#[derive(Args)]
+pub struct Demo {
+    /// Only serve the shop, until Ctrl-C
+    #[arg(long)]
+    pub serve: bool,
+    /// The shop's port; 0 for any [default: 7700 with --serve, else any]
+    #[arg(long)]
+    pub port: Option<u16>,
+    /// Where to put the example project and its run
+    #[arg(long, value_name = "DIR", default_value = ".truetap/demo")]
+    pub out: PathBuf,
+    /// How long a step waits, for a slow machine [default: 5000]
+    #[arg(long, value_name = "MS", value_parser = value_parser!(u64).range(0..=LONGEST_WAIT_MS))]
+    pub timeout_ms: Option<u64>,
+    /// Show the browser
+    #[arg(long)]
+    pub headed: bool,
+}
 
 pub fn demo(arguments: &Demo) -> Outcome {
     let runtime = start_runtime()?;

@@ -1,14 +1,31 @@
 //! `truetap diff`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use clap::Args;
 use serde_json::json;
 use truetap_report::ExitStatus;
 use truetap_types::write_atomically;
 use truetap_vision::{DiffOptions, Picture, compare};
 
-use crate::arguments::Diff;
 use crate::output::{Outcome, failing, say};
+
+#[derive(Args)]
+pub struct Diff {
+    /// The expected PNG or JPEG
+    pub expected: PathBuf,
+    /// The actual one
+    pub actual: PathBuf,
+    /// Write the actual image with its changes marked: a .png file, or a folder for diff.png
+    #[arg(long, value_name = "PATH")]
+    pub out: Option<PathBuf>,
+    /// How many pixels may differ
+    #[arg(long, value_name = "N")]
+    pub max_pixels: Option<u64>,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
 
 pub fn diff(arguments: &Diff) -> Outcome {
     let read = |path: &Path| Picture::open(path).map_err(failing("can't compare"));

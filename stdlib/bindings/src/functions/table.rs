@@ -58,10 +58,12 @@ functions! {
         assert("words") [within fresh text contains matches value count checked enabled visible]
             "Asserts words on the screen, the state of a target, or that a value is true."
         assert_eq("actual, expected") [] "Asserts that two values are equal."
-        assert_not("words") [within] "Asserts that words did not appear, and are gone."
+        assert_not("words") [within ocr] "Asserts that words did not appear, and are gone."
         assert_url("pattern") [] "Asserts the address."
         assert_request("pattern") [json count] "Asserts that the case has sent a request."
         diff("name") [target mask full_page max_pixels mode] "Asserts that the screen matches its baseline."
+        assert_layout("") [ignore widths] "Asserts that the screen has no layout fault."
+        assert_consistent("card") [] "Asserts that a capture's picture, title and price are together on this screen."
     }
     Step {
         open("address") [status] "Loads a URL, or a path under the base URL."
@@ -79,6 +81,10 @@ functions! {
         visible("target") [] "Whether any match can be seen."
         url("") [] "The current address."
         capture("") [] "A picture of the screen, or of a target."
+        ocr("") [] "The words in the pixels of the screen, or of a target."
+        changes("before, after") [] "What differs between two captures."
+        similarity("before, after") [] "How alike the grey histograms of two captures are."
+        inspect("") [ignore widths] "The screen's layout faults, which also go in the report."
         wait_for("target") [] "Waits until a target can be seen."
         wait("milliseconds") [] "Waits for a fixed time."
         http("method, address") [headers query json form body] "Sends a request with the page's cookies."

@@ -29,7 +29,7 @@ pub(crate) fn positional_count(function: &Function, given: &[Value]) -> usize {
     };
     match function.name {
         "fill" if is_map(0) && (given.len() == 1 || is_map(1)) => 1,
-        "capture" => usize::from(!given.is_empty() && !is_only_options(0)),
+        "capture" | "ocr" => usize::from(!given.is_empty() && !is_only_options(0)),
         "diff" if is_capture(0) => 2,
         "assert" if given.len() > 1 && given[0].is_boolean() && !is_map(1) => 2,
         "assert_eq" if given.len() > 2 && !is_map(2) => 3,
@@ -82,6 +82,9 @@ mod tests {
             ("swipe", json!(["sideways"]), "the choices are up, down, left, right"),
             ("resize", json!([0, 500]), "the width must be from 50"),
             ("set_clock", json!(["03/04/2025"]), "is not a time"),
+            ("assert_layout", json!([{ "widths": [900, 320] }]), "the narrower first"),
+            ("assert_layout", json!([{ "ignore": ["low_contrst"] }]), "did you mean `low_contrast`?"),
+            ("changes", json!(["a", "b"]), "takes what capture() returns"),
             ("wait", json!([-5]), "must be from 0"),
         ];
         for (name, arguments, expected) in calls {
@@ -98,10 +101,11 @@ mod tests {
                 "direction" => json!("up"),
                 "answer" => json!("accept"),
                 "reply" => json!({}),
+                "card" | "before" | "after" => json!({ "capture": 0 }),
                 _ => json!("words"),
             };
             let parameters = step.parameters.split(", ").filter(|parameter| !parameter.is_empty());
-            let target = (step.name == "capture").then_some("target");
+            let target = matches!(step.name, "capture" | "ocr").then_some("target");
             let given: Value = parameters.chain(target).map(sample).chain([json!({ "zzz": 1 })]).collect();
             let refusal = parse(step.name, given).unwrap_err();
             let mut taken: Vec<&str> = refusal.split_once("the choices are ").unwrap().1.split(", ").collect();

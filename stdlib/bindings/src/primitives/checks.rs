@@ -1,10 +1,10 @@
 //! The calls that assert.
 
 use serde_json::Value;
-use truetap_types::{Check, DiffOptions, Expectation, Target};
+use truetap_types::{Check, Expectation, Target};
 
 use super::call::Call;
-use crate::arguments::{Argument, Parsed, is_closure, one_of, written};
+use crate::arguments::{Argument, Parsed, is_closure, written};
 
 const STATES: [&str; 8] = ["text", "contains", "matches", "value", "count", "checked", "enabled", "visible"];
 
@@ -27,6 +27,9 @@ impl Call<'_> {
     }
 
     pub(super) fn check(&mut self) -> Parsed<Check> {
+        if self.name == "assert_layout" {
+            return self.layout_options().map(Check::Layout);
+        }
         let message = |index: usize| self.arguments.get(index).map(|_| self.get::<String>(index)).transpose();
         Ok(match (self.name, &self.arguments[0]) {
             ("assert", Value::Bool(holds)) => {
@@ -48,12 +51,17 @@ impl Call<'_> {
                     message: message(2)?.map_or(differ.clone(), |it| format!("{it}: {differ}")),
                 }
             }
-            ("assert_not", _) => Check::NoWords { words: self.words()?, within: self.options.take("within")? },
+            ("assert_not", _) => Check::NoWords {
+                words: self.words()?,
+                within: self.options.take("within")?,
+                ocr: self.options.flag("ocr")?,
+            },
             ("assert_url", _) => Check::Url(self.get(0)?),
             ("assert_request", _) => {
                 let count = self.options.take::<u64>("count")?.map(|count| count as usize);
                 Check::Request { pattern: self.get(0)?, json: self.options.take("json")?, count }
             }
+            ("assert_consistent", _) => Check::Consistent(self.capture(0)?),
             _ => self.diff()?,
         })
     }
@@ -78,25 +86,6 @@ impl Call<'_> {
             target = target.within(container);
         }
         Ok(Check::State { target, expected })
-    }
-
-    fn diff(&mut self) -> Parsed<Check> {
-        if let Some(mode) = self.options.take::<String>("mode")? {
-            one_of(&mode, "a mode of diff", &[("pixels", ())])?;
-        }
-        let mut options = DiffOptions {
-            mask: self.options.take("mask")?.unwrap_or_default(),
-            max_pixels: self.options.take("max_pixels")?,
-            ..DiffOptions::default()
-        };
-        if let [first, second] = self.arguments {
-            let number = |it: &Value| {
-                it["capture"].as_u64().map(|number| number as usize).ok_or("diff(a, b) takes two results of capture()")
-            };
-            return Ok(Check::SameCaptures { captures: [number(first)?, number(second)?], options });
-        }
-        (options.target, options.full_page) = (self.options.take("target")?, self.options.flag("full_page")?);
-        Ok(Check::Baseline { name: self.get(0)?, options })
     }
 }
 

@@ -4,6 +4,7 @@ mod actions;
 mod call;
 mod checks;
 mod network;
+mod visual;
 
 pub(crate) use actions::viewport;
 pub(crate) use call::{parse_step, positional_count};

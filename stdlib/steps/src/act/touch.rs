@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use truetap_driver::{Area, Depth, Gesture, Pending, Point, Rect, Role, Spot};
 use truetap_evidence::{Failure, Reason};
-use truetap_inspect::{CanvasWatch, needs_no_effect};
+use truetap_inspect::tap::{CanvasWatch, needs_no_effect};
 use truetap_locate::Purpose;
 use truetap_types::{DeadTap, FindingKind, Target, Touch};
 
@@ -18,25 +18,6 @@ const MOTION_SAMPLE: Duration = Duration::from_millis(80);
 const BETWEEN_PICTURES: Duration = Duration::from_millis(150);
 
 impl Tester {
-    /// A target that is ready for a gesture; no element, if it is only a point.
-    pub(crate) async fn reach_spot(&mut self, target: &Target, purpose: Purpose) -> Outcome<(Spot, Option<Reached>)> {
-        let Some(point) = target.point() else {
-            let reached = self.reach(target, purpose).await?;
-            return Ok((reached.spot(), Some(reached)));
-        };
-        let viewport = self.driver.viewport();
-        if !viewport.rect().contains(point) {
-            return Err(Failure::new(
-                Reason::TargetMissing,
-                format!("{target} is outside the {}x{} screen", viewport.width, viewport.height),
-            )
-            .into());
-        }
-        self.settle(TURN_PATIENCE, |_| true).await?;
-        self.step().rect = Some(Rect { x: point.x - 8.0, y: point.y - 8.0, width: 16.0, height: 16.0 });
-        Ok((Spot { point, element: None }, None))
-    }
-
     pub(crate) async fn touch(&mut self, touch: Touch, target: &Target, allow_dead: bool) -> Outcome<()> {
         let checks = touch == Touch::Tap && !allow_dead && self.setup.dead_tap != DeadTap::Off;
         loop {

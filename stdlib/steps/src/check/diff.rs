@@ -2,6 +2,7 @@
 
 use truetap_driver::{Area, Depth};
 use truetap_evidence::{DiffRecord, Failure, Reason};
+use truetap_inspect::Photo;
 use truetap_locate::Purpose;
 use truetap_types::{DiffOptions, Target};
 use truetap_vision::{Diff, Picture, PixelRect, compare};
@@ -10,7 +11,6 @@ use super::baseline::Baseline;
 use super::judge::{Held, refuted};
 use crate::Tester;
 use crate::failures::{Outcome, unwritable};
-use crate::pictures::Photo;
 
 const MASK_COLOUR: [u8; 3] = [0xb0, 0xb4, 0xc8];
 
@@ -101,7 +101,7 @@ impl Tester {
         [first, second]: [usize; 2],
         options: &DiffOptions,
     ) -> Outcome<Held> {
-        let (mut first, mut second) = (self.captured(first)?, self.captured(second)?);
+        let (mut first, mut second) = (self.captured(first)?.photo, self.captured(second)?.photo);
         self.look(Depth::Thorough).await?;
         let masks =
             [self.paint_masks(&mut first, &options.mask).await?, self.paint_masks(&mut second, &options.mask).await?];
@@ -124,6 +124,7 @@ impl Tester {
             actual: keep("actual", actual)?,
             marked: compared.map(|(_, diff)| keep("marked", &diff.marked(actual))).transpose()?,
             changed_pixels: compared.map_or(0, |(_, diff)| diff.changed_pixels),
+            changes: Vec::new(),
         };
         self.step().diff = Some(record);
         Ok(())

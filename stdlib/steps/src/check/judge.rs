@@ -41,7 +41,7 @@ impl Tester {
     pub(crate) async fn check(&mut self, check: &Check) -> Outcome<()> {
         let outcome = match check {
             Check::Words { words, within, fresh } => self.assert_words(words, within.as_ref(), *fresh).await,
-            Check::NoWords { words, within } => self.assert_no_words(words, within.as_ref()).await,
+            Check::NoWords { words, within, ocr } => self.assert_no_words(words, within.as_ref(), *ocr).await,
             Check::State { target, expected } => self.assert_state(target, expected).await,
             Check::Fact { holds: true, .. } => Ok(Held::because("it is true", false)),
             Check::Fact { holds: false, message } => Err(refuted(message).into()),
@@ -49,6 +49,8 @@ impl Tester {
             Check::Request { pattern, json, count } => self.assert_request(pattern, json.as_ref(), *count).await,
             Check::Baseline { name, options } => self.assert_baseline(name, options).await,
             Check::SameCaptures { captures, options } => self.assert_same_captures(*captures, options).await,
+            Check::Layout(options) => self.assert_layout(options).await,
+            Check::Consistent(card) => self.assert_consistent(*card).await,
         };
         let held = outcome.map_err(|Stop(failure)| match failure.reason {
             Reason::TargetMissing => Stop::from(Failure { reason: Reason::Assertion, ..*failure }),

@@ -4,10 +4,11 @@ use serde_json::Value;
 use truetap_driver::{Depth, Pending, Request};
 use truetap_evidence::Failure;
 use truetap_sandbox::{RequestPattern, address_matches, json_contains};
+use truetap_types::shortened;
 
 use super::judge::{Held, refuted};
 use crate::Tester;
-use crate::failures::{Outcome, shorten, unsettled};
+use crate::failures::{Outcome, unsettled};
 
 impl Tester {
     pub(super) async fn assert_url(&mut self, pattern: &str) -> Outcome<Held> {
@@ -62,12 +63,12 @@ impl Tester {
                 )),
                 (_, Some(request), _) => refuted(format!(
                     "{written:?} was sent, but with the body {}",
-                    shorten(&String::from_utf8_lossy(&request.body), 400)
+                    shortened(&String::from_utf8_lossy(&request.body), 400)
                 )),
                 (_, _, Some(nearest)) => refuted(format!("no request matched {written:?}")).help(format!(
                     "the nearest was {} {}",
                     nearest.method,
-                    shorten(&nearest.url, 200)
+                    shortened(&nearest.url, 200)
                 )),
                 _ => refuted(format!("no request matched {written:?}")),
             };

@@ -138,7 +138,7 @@ impl Tester {
         Held { proves, ..Held::because(evidence, line_with(&self.last.before, place, phrase).is_none()) }
     }
 
-    pub(super) async fn assert_no_words(&mut self, words: &str, within: Option<&Target>) -> Outcome<Held> {
+    pub(super) async fn assert_no_words(&mut self, words: &str, within: Option<&Target>, _ocr: bool) -> Outcome<Held> {
         let phrase = Phrase::new(words);
         loop {
             let pending = self.look(Depth::Thorough).await?;

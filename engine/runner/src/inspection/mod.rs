@@ -1,0 +1,1 @@
+//! Inspecting a site with no script.

@@ -1,0 +1,1 @@
+//! Comparing an old site with a new one.

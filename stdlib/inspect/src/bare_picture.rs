@@ -1,0 +1,1 @@
+//! The faults that show in a picture with no tree.

@@ -1,0 +1,1 @@
+//! How two screens differ, in words.

@@ -1,0 +1,1 @@
+//! Whether a card's picture, title and price are together on another screen.

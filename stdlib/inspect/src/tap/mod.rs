@@ -1,0 +1,7 @@
+//! Whether a tap did anything.
+
+mod canvas;
+mod outline;
+
+pub use canvas::CanvasWatch;
+pub use outline::{TapWatch, needs_no_effect};

@@ -1,0 +1,1 @@
+//! What each step saw, for comparing one site with another.

@@ -1,0 +1,1 @@
+//! What `truetap inspect` asks of a page, beyond steps.

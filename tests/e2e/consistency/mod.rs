@@ -1,0 +1,1 @@
+//! A card against the page that it leads to.

@@ -1,0 +1,1 @@
+//! Diffs that explain, and `--against`.

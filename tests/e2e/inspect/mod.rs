@@ -1,0 +1,1 @@
+//! `truetap inspect`.

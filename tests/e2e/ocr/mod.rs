@@ -1,0 +1,1 @@
+//! `truetap ocr`, and the weights that it needs.

@@ -1,0 +1,1 @@
+//! Targets and assertions that only pixels can answer.

@@ -1,0 +1,1 @@
+//! Dead taps, judged from pixels.
