@@ -30,6 +30,12 @@ impl Picture {
         read().map_err(|cause| VisionError::File { path: path.into(), cause: Box::new(cause) })
     }
 
+    /// Reads two pictures at once. If neither can be read, the error is the first one's.
+    pub fn open_pair(first: &Path, second: &Path) -> Result<(Self, Self), VisionError> {
+        let (first, second) = rayon::join(|| Self::open(first), || Self::open(second));
+        Ok((first?, second?))
+    }
+
     pub fn from_fn(width: u32, height: u32, colour_at: impl Fn(u32, u32) -> [u8; 3]) -> Self {
         Self(RgbImage::from_fn(width, height, |x, y| Rgb(colour_at(x, y))))
     }
