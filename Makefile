@@ -2,12 +2,16 @@
 
 .PHONY: demo test lint bench install
 
+# Tests and the benchmark never contact a model hub.
+test bench: export TRUETAP_OCR_DIR ?= $(CURDIR)/target/ocr
+test bench: export TRUETAP_OCR_HUB = off
+
 demo:
 	@tools/setup browser
 	cargo run --locked --package truetap -- demo
 
 test: lint
-	@tools/setup browser
+	@tools/setup browser ocr
 	cargo build --locked --workspace --all-targets
 	cargo test --locked --workspace --all-targets
 
@@ -19,7 +23,7 @@ lint: node_modules
 	npx tsc --project .
 
 bench:
-	@tools/setup browser node
+	@tools/setup browser node ocr
 	cargo build --locked --release --package truetap
 	node tests/bench/run.js
 

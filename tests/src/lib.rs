@@ -8,6 +8,6 @@ mod suite;
 
 pub use dialogue::Dialogue;
 pub use processes::{Process, Running, wait_until};
-pub use project::{Outcome, Project, binary};
+pub use project::{Outcome, Project, binary, ocr_weights};
 pub use site::{ClosedPort, Site};
 pub use suite::check_suite;

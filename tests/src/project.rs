@@ -18,6 +18,12 @@ pub fn binary() -> PathBuf {
     path
 }
 
+/// The folder of the OCR weights, which `tools/setup ocr` fills.
+pub fn ocr_weights() -> PathBuf {
+    let fetched = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../target/ocr");
+    std::path::absolute(std::env::var_os("TRUETAP_OCR_DIR").map_or_else(fetched, PathBuf::from)).unwrap()
+}
+
 /// Its `site/` folder is served, and is the base URL of `run`.
 pub struct Project {
     folder: tempfile::TempDir,
@@ -68,6 +74,7 @@ impl Project {
         let mut command = Command::new(binary());
         command.args(arguments).current_dir(self.path()).env("NO_PROXY", "127.0.0.1,localhost");
         command.env("TMPDIR", self.temporary.path());
+        command.env("TRUETAP_OCR_DIR", ocr_weights()).env("TRUETAP_OCR_HUB", "off");
         command
     }
 

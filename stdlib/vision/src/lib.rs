@@ -3,6 +3,7 @@
 mod compare;
 mod diff;
 mod error;
+mod histogram;
 mod marks;
 pub mod matching;
 mod overlap;
@@ -15,6 +16,7 @@ mod tiles;
 pub use compare::{DiffOptions, compare};
 pub use diff::Diff;
 pub use error::VisionError;
+pub use histogram::{Histogram, Similarity};
 pub use picture::{MAX_PIXELS, MAX_SIDE, Picture, distance};
 pub use rect::PixelRect;
 pub use tiles::{TILE_SIDE, changed_tiles};

@@ -15,8 +15,12 @@ pub const MAX_SIDE: u32 = 32_768;
 pub const MAX_PIXELS: u64 = 100_000_000;
 
 /// Opaque 8-bit RGB. What was transparent lies on white, as on a page.
-#[derive(Clone, PartialEq, Eq)]
-pub struct Picture(RgbImage);
+#[derive(Clone)]
+pub struct Picture {
+    colours: RgbImage,
+    /// That of each pixel in the file, if any was transparent. Only a search for the picture heeds it.
+    opacity: Option<Vec<u8>>,
+}
 
 impl Picture {
     /// Reads a PNG or JPEG. One beyond the limits is refused from its header.
@@ -37,11 +41,11 @@ impl Picture {
     }
 
     pub fn from_fn(width: u32, height: u32, colour_at: impl Fn(u32, u32) -> [u8; 3]) -> Self {
-        Self(RgbImage::from_fn(width, height, |x, y| Rgb(colour_at(x, y))))
+        RgbImage::from_fn(width, height, |x, y| Rgb(colour_at(x, y))).into()
     }
 
     pub fn as_rgb(&self) -> &RgbImage {
-        &self.0
+        &self.colours
     }
 
     fn read(mut source: impl BufRead + Seek) -> Result<Self, VisionError> {
@@ -56,15 +60,15 @@ impl Picture {
         }
         let decoder = ImageReader::with_format(source, format).into_decoder()?;
         check_size(decoder.dimensions())?;
-        Ok(Self(on_white(DynamicImage::from_decoder(decoder)?)))
+        Ok(on_white(DynamicImage::from_decoder(decoder)?))
     }
 
     pub fn width(&self) -> u32 {
-        self.0.width()
+        self.colours.width()
     }
 
     pub fn height(&self) -> u32 {
-        self.0.height()
+        self.colours.height()
     }
 
     /// True of a crop that missed the picture.
@@ -73,7 +77,7 @@ impl Picture {
     }
 
     pub fn pixel(&self, x: u32, y: u32) -> Option<[u8; 3]> {
-        self.0.get_pixel_checked(x, y).map(|pixel| pixel.0)
+        self.colours.get_pixel_checked(x, y).map(|pixel| pixel.0)
     }
 
     /// PNG has no empty picture, so one white pixel stands for it.
@@ -82,33 +86,45 @@ impl Picture {
             return Self::from_fn(1, 1, |_, _| [255; 3]).to_png();
         }
         let mut png = Cursor::new(Vec::new());
-        self.0.write_to(&mut png, ImageFormat::Png).expect("RGB pixels always encode into memory");
+        self.colours.write_to(&mut png, ImageFormat::Png).expect("RGB pixels always encode into memory");
         png.into_inner()
     }
 
     /// The part of `area` that lies in the picture.
     pub fn crop(&self, area: PixelRect) -> Self {
         let area = area.clipped(self.width(), self.height());
-        Self::from_fn(area.width, area.height, |x, y| self.0[(area.x + x, area.y + y)].0)
+        Self::from_fn(area.width, area.height, |x, y| self.colours[(area.x + x, area.y + y)].0)
     }
 
     pub fn fill(&mut self, area: PixelRect, colour: [u8; 3]) {
         for point in area.clipped(self.width(), self.height()).points() {
-            self.0[point] = Rgb(colour);
+            self.colours[point] = Rgb(colour);
         }
+    }
+
+    pub(crate) fn opacity(&self) -> Option<&[u8]> {
+        self.opacity.as_deref()
     }
 
     /// The first `width` pixels of a row.
     pub(crate) fn row(&self, y: u32, width: u32) -> &[[u8; 3]] {
-        &self.0.as_raw().as_chunks().0[y as usize * self.width() as usize..][..width as usize]
+        &self.colours.as_raw().as_chunks().0[y as usize * self.width() as usize..][..width as usize]
     }
 }
 
 impl From<RgbImage> for Picture {
-    fn from(image: RgbImage) -> Self {
-        Self(image)
+    fn from(colours: RgbImage) -> Self {
+        Self { colours, opacity: None }
     }
 }
+
+impl PartialEq for Picture {
+    fn eq(&self, other: &Self) -> bool {
+        self.colours == other.colours
+    }
+}
+
+impl Eq for Picture {}
 
 impl fmt::Debug for Picture {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -128,13 +144,21 @@ fn check_size((width, height): (u32, u32)) -> Result<(), VisionError> {
     Ok(())
 }
 
-fn on_white(image: DynamicImage) -> RgbImage {
+fn on_white(image: DynamicImage) -> Picture {
     if !image.color().has_alpha() {
-        return image.into_rgb8();
+        return image.into_rgb8().into();
     }
-    let image = image.into_rgba8();
-    RgbImage::from_fn(image.width(), image.height(), |x, y| {
-        let [red, green, blue, alpha] = image[(x, y)].0;
-        Rgb([red, green, blue].map(|level| 255 - (u16::from(255 - level) * u16::from(alpha) / 255) as u8))
-    })
+    let (width, height, mut bytes) = (image.width(), image.height(), image.into_rgba8().into_raw());
+    let pixels = bytes.as_chunks_mut::<4>().0;
+    let (count, is_opaque) = (pixels.len(), pixels.iter().fold(255, |least, pixel| least & pixel[3]) == 255);
+    let opacity = (!is_opaque).then(|| pixels.iter().map(|pixel| pixel[3]).collect());
+    for pixel in pixels.iter_mut().take(if is_opaque { 0 } else { count }) {
+        *pixel = pixel.map(|level| 255 - (u16::from(255 - level) * u16::from(pixel[3]) / 255) as u8);
+    }
+    // In place, since fresh memory costs more than the copying. Each pixel overwrites the opacity of the one before.
+    for index in 0..count {
+        bytes.copy_within(4 * index..4 * index + 4, 3 * index);
+    }
+    bytes.truncate(3 * count);
+    Picture { colours: RgbImage::from_raw(width, height, bytes).expect("there are three bytes a pixel"), opacity }
 }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use truetap_driver::{Area, Browser, Driver, DriverResult, Navigation, Platform, Profile};
+use truetap_ocr::{OcrError, Weights};
 use truetap_report::{ExitStatus, counted, printable};
 use truetap_runner::{Plan, Project, Request};
 use truetap_web::{Chromium, LaunchOptions, find_browser};
@@ -51,6 +52,7 @@ pub fn doctor(arguments: &Doctor) -> Outcome {
         }
         chromium.stop().await;
     });
+    check_ocr(&mut checks);
     Ok(if checks.failed { ExitStatus::Failed } else { ExitStatus::Passed })
 }
 
@@ -63,6 +65,24 @@ fn check_project(checks: &mut Checks, plan: &Plan) {
         cases => checks.show("project", Ok(format!("{root}: {}", counted(cases, "case")))),
     }
     plan.settings.warnings.iter().for_each(|warning| advise("settings", warning));
+}
+
+/// Most cases need no weights, so only wrong ones are a fault.
+fn check_ocr(checks: &mut Checks) {
+    let with_remedy = |error: OcrError| format!("{error}; {}", error.remedy().unwrap_or_default());
+    let weights = match Weights::from_environment() {
+        Ok(weights) => weights,
+        Err(error) => return advise("ocr", &with_remedy(error)),
+    };
+    let folder = weights.folder().display();
+    match weights.check() {
+        Ok(()) => checks.show("ocr", Ok(format!("weights in {folder}"))),
+        Err(OcrError::Missing { .. }) if weights.can_fetch() => {
+            advise("ocr", &format!("no weights in {folder} yet; the first need fetches them, or `truetap ocr --fetch`"))
+        }
+        Err(error @ OcrError::Missing { .. }) => advise("ocr", &with_remedy(error)),
+        Err(error) => checks.show("ocr", Err(with_remedy(error))),
+    }
 }
 
 async fn check_browser(

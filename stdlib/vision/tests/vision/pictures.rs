@@ -1,16 +1,9 @@
-use std::io::Cursor;
 use std::path::Path;
 
-use image::{DynamicImage, ImageFormat, Rgb, RgbImage, RgbaImage};
+use image::{ImageFormat, Rgb, RgbImage, RgbaImage};
 use truetap_vision::{Picture, PixelRect, VisionError};
 
-use crate::{BLACK, WHITE, blank, painted, rect};
-
-fn encoded(image: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
-    let mut bytes = Cursor::new(Vec::new());
-    image.into().write_to(&mut bytes, format).unwrap();
-    bytes.into_inner()
-}
+use crate::{BLACK, WHITE, blank, encoded, painted, rect};
 
 fn grey_jpeg() -> Vec<u8> {
     encoded(RgbImage::from_pixel(16, 8, Rgb([128; 3])), ImageFormat::Jpeg)
