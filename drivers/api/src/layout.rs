@@ -1,6 +1,6 @@
 //! Where everything on a screen is drawn. It costs more than the outline, so it is taken only for visual checks.
 
-use crate::{Rect, Role, Size};
+use crate::{ElementId, Rect, Role, Size};
 
 /// Boxes are in the viewport's space, so what is scrolled away lies outside it.
 #[derive(Debug, Clone, PartialEq, Default)]
@@ -24,7 +24,7 @@ pub enum Form {
 
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Part {
-    /// The same for as long as it stays on the screen.
+    /// The same for as long as it stays on the screen: its document in the upper half, and its node in the lower.
     pub id: u64,
     /// An index of `parts`.
     pub parent: Option<usize>,
@@ -97,6 +97,10 @@ bitflags::bitflags! {
         const RIGHT_TO_LEFT = 1 << 18;
         /// It is, or is within, something that is moving or fading just now.
         const ANIMATED = 1 << 19;
+        /// It is made to lie over the page for a while: a dialog, a menu, a tooltip or a toast.
+        const FLOATING = 1 << 20;
+        /// All else is dimmed or out of reach while it shows.
+        const MODAL = 1 << 21;
     }
 }
 
@@ -112,6 +116,11 @@ pub struct Passage {
 }
 
 impl Part {
+    /// The outline's name for it, though the outline may leave it out.
+    pub fn element(&self) -> ElementId {
+        ElementId { document: (self.id >> 32) as u32, node: self.id as u32 }
+    }
+
     /// Whether it has any of these.
     pub fn is(&self, traits: Traits) -> bool {
         self.traits.intersects(traits)

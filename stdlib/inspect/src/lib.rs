@@ -2,7 +2,9 @@
 
 mod bare_picture;
 pub mod changes;
+mod colour;
 pub mod consistency;
+mod drawing;
 pub mod layout;
 mod photo;
 mod sightings;

@@ -40,6 +40,19 @@ impl Picture {
         Ok((first?, second?))
     }
 
+    /// As [`Picture::open`], but light marks on a transparent ground are laid on black, where they can be read.
+    pub fn open_legibly(path: &Path) -> Result<Self, VisionError> {
+        let mut picture = Self::open(path)?;
+        let Some(opacity) = picture.opacity.take() else { return Ok(picture) };
+        let marks = || picture.colours.pixels().zip(&opacity).filter(|(_, opacity)| **opacity > 127);
+        if marks().filter(|(pixel, _)| distance(pixel.0, [255; 3]) < 64).count() * 2 > marks().count() {
+            for (pixel, opacity) in picture.colours.pixels_mut().zip(opacity) {
+                pixel.0 = pixel.0.map(|level| level.saturating_sub(255 - opacity));
+            }
+        }
+        Ok(picture)
+    }
+
     pub fn from_fn(width: u32, height: u32, colour_at: impl Fn(u32, u32) -> [u8; 3]) -> Self {
         RgbImage::from_fn(width, height, |x, y| Rgb(colour_at(x, y))).into()
     }

@@ -6,10 +6,13 @@ export const Trait = {
   INLINE: 1, PLACED: 2, PINNED: 4, DISTORTED: 8, CLIPS_X: 16, CLIPS_Y: 32, SCROLLS_X: 64, SCROLLS_Y: 128,
   ELLIPSIS: 256, FRAMED: 512, PATTERNED: 1024, CODE: 2048, DISABLED: 4096, DECORATIVE: 8192, FADED: 16384,
   STRUCK: 32768, BROKEN: 65536, PULLED: 131072, RIGHT_TO_LEFT: 262144, ANIMATED: 524288,
+  FLOATING: 1048576, MODAL: 2097152,
 };
 /** Those that hold for all that is within an element too. */
 export const HANDED_DOWN = Trait.CODE | Trait.DISABLED | Trait.DECORATIVE | Trait.FADED | Trait.STRUCK | Trait.ANIMATED;
 const CODE_TAGS = new Set(["code", "pre", "kbd", "samp", "tt", "var", "textarea"]);
+const FLOATERS = ":popover-open, dialog, [role$=dialog], [role=menu], [role=listbox], [role=tooltip], [role=alert]";
+const FLOATING_CLASS = /tooltip|pop-?(over|up|per)|drop-?down|flyout|toast|snackbar|modal|drawer|suggest/i;
 const MERE_SHIFT = /^(none|matrix\(1, 0, 0, 1,.*)$/;
 
 /** @type {Map<string, number[]>} */
@@ -63,6 +66,16 @@ function placeTraits(style, position) {
 }
 
 /**
+ * @param {Element} element One that is outside the flow.
+ * @param {CSSStyleDeclaration} style
+ */
+function floatingTraits(element, style) {
+  if (element.matches(":modal, [aria-modal=true]")) return Trait.FLOATING | Trait.MODAL;
+  const saysSo = element.matches(FLOATERS) || FLOATING_CLASS.test(element.getAttribute("class") ?? "");
+  return saysSo || style.boxShadow !== "none" ? Trait.FLOATING : 0;
+}
+
+/**
  * @param {Element} element
  * @param {CSSStyleDeclaration} style
  * @param {string} display
@@ -71,7 +84,8 @@ export function traitsOf(element, style, display) {
   const isEdited = element instanceof HTMLElement && element.isContentEditable;
   const isDisabled = element.matches(":disabled, [aria-disabled=true], [inert], .disabled");
   const showsCut = style.textOverflow !== "clip" || style.webkitLineClamp !== "none" || style.maskImage !== "none";
-  return placeTraits(style, style.position) |
+  const place = placeTraits(style, style.position);
+  return place | (place & Trait.PLACED ? floatingTraits(element, style) : 0) |
     (/^(inline|ruby)/.test(display) ? Trait.INLINE : 0) |
     (showsCut ? Trait.ELLIPSIS : 0) |
     (isFramed(style) ? Trait.FRAMED : 0) |

@@ -1,0 +1,53 @@
+//! Things that stick out of the box that should hold them.
+
+use truetap_driver::{Form, Rect, Role, Traits};
+use truetap_types::FindingKind;
+
+use super::Suspect;
+use super::overlap::UNSTEADY;
+use super::proof::{Proof, Side};
+use crate::drawing::Drawing;
+
+const LEAST_EXCESS: f64 = 4.0;
+/// Boxes and icons are often a little larger than what holds them.
+const LEAST_EXCESS_OF_A_BOX: f64 = 8.0;
+
+pub(super) fn suspects(drawing: &Drawing) -> Vec<Suspect> {
+    let is_whole = |&index: &usize| {
+        let part = &drawing.parts[index];
+        let is_wrapped = part.is(Traits::INLINE) && part.form == Form::Box && !part.role.is_field() && part.role != Role::Button;
+        drawing.is_painted(index) && !is_wrapped
+    };
+    let things = (0..drawing.parts.len()).filter(is_whole).filter_map(|index| Some((index, drawing.drawn[index]?)));
+    let words = drawing.strokes.iter().map(|stroke| (stroke.part, stroke.drawn));
+    things.chain(words).filter_map(|(index, rect)| protruding(drawing, index, rect)).collect()
+}
+
+fn protruding(drawing: &Drawing, index: usize, rect: Rect) -> Option<Suspect> {
+    let (part, layout) = (&drawing.parts[index], drawing.layout);
+    let holder = layout.lineage(index).skip(1).find(|&at| drawing.is_painted(at))?;
+    let (frame, is_text) = (drawing.parts[holder].rect, part.form == Form::Text);
+    // The box of what flows in a line is as high as its font, whatever is in it.
+    let has_height = !drawing.parts[holder].is(Traits::INLINE) || drawing.parts[holder].role == Role::Button;
+    let least = if is_text { LEAST_EXCESS } else { LEAST_EXCESS_OF_A_BOX };
+    let mut sides = Side::ALL.into_iter().filter(|side| has_height || side.is_upright());
+    let side = sides.find(|side| side.excess(rect, frame) >= least)?;
+    let excess = side.excess(rect, frame);
+    let is_put_there = layout.lineage(index).take_while(|&at| at != holder).map(|at| &drawing.parts[at]).any(|at| {
+        at.is(Traits::PLACED | Traits::PINNED) || (at.is(Traits::PULLED) && side.excess(at.rect, frame) >= excess - 2.0)
+    });
+    // What lies wholly outside its box looks like the next thing on the page.
+    let whole = drawing.passage_of(index).map_or(rect, |passage| passage.rect);
+    let crosses = whole.intersection(&frame).is_some_and(|inside| inside.width.min(inside.height) >= LEAST_EXCESS);
+    let outside = side.strip(rect, excess.min(if side.is_upright() { rect.width } else { rect.height }));
+    if is_put_there || !crosses || drawing.is_within(index, UNSTEADY | Traits::DECORATIVE) || drawing.is_hidden(index, outside) {
+        return None;
+    }
+    let message = format!("{} sticks out of its {} by {excess:.0} px at the {}", drawing.name(index), drawing.noun(holder), side.name());
+    let suspect = Suspect::new(drawing, FindingKind::Protrusion, &[index], rect.grown(3.0), message);
+    let near = frame.intersection(&rect.grown(200.0))?;
+    Some(suspect.proved_by(Proof::Edge(near, side)).proved_by(match is_text {
+        true => Proof::Ink(outside, part.look.colour),
+        false => Proof::Edge(rect, side),
+    }))
+}
