@@ -102,6 +102,10 @@ impl CaseLog {
         }
     }
 
+    pub fn findings(&self) -> &[Finding] {
+        &self.findings
+    }
+
     /// What keeps the case from passing, if anything does.
     fn objection(&self) -> Option<Failure> {
         let unfinished = || {

@@ -81,7 +81,7 @@ pub struct StepRecord {
     /// From the start of the case.
     pub started_ms: u64,
     pub duration_ms: u64,
-    /// The rung that found the target: `tree`.
+    /// The rung that found the target: `tree`, `ocr` or `image`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub resolved_by: Option<String>,
     /// Where the target was in the viewport.
@@ -96,6 +96,9 @@ pub struct StepRecord {
     pub tap: Option<TapRecord>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub against: Option<AgainstRecord>,
+    /// A PNG of the capture that `assert_consistent` found the screen to disagree with.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub card: Option<String>,
     /// The requests sent from this step's start until the next step's.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub requests: Vec<RequestRecord>,
@@ -129,7 +132,7 @@ pub struct DiffRecord {
 /// The pixels around a tap that was dead, or whose effect only they showed.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct TapRecord {
-    /// PNGs of the viewport, relative to the run's folder.
+    /// Pictures of the viewport, relative to the run's folder.
     pub before: String,
     pub after: String,
     /// The space of the tiles' boxes.
@@ -169,7 +172,10 @@ pub struct AgainstRecord {
     /// The old site's screen.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub frame: Option<FrameRecord>,
-    /// From the old screen to the new.
+    /// The new site's, once the step had settled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub new_frame: Option<FrameRecord>,
+    /// From the old screen to the new, with boxes from the page's corner. What an earlier step showed is left out.
     pub changes: Vec<Difference>,
     /// A sentence for each request that differs.
     pub requests: Vec<String>,

@@ -18,6 +18,9 @@ pub struct View {
 }
 
 impl Photo {
+    /// How much a finding's picture shows around it, in points.
+    pub const SURROUNDINGS: f64 = 60.0;
+
     /// Pixels to a point.
     pub fn scale(&self) -> f64 {
         f64::from(self.picture.width()) / self.rect.width
@@ -34,13 +37,29 @@ impl Photo {
         Photo { picture: self.picture.crop(pixels), rect: self.points_of(pixels) }
     }
 
+    /// Without its margins, which have the colour of its corner.
+    pub(crate) fn trimmed(self) -> Photo {
+        let (picture, corner) = (&self.picture, self.picture.pixel(0, 0).unwrap_or_default());
+        let is_marked =
+            |&(x, y): &(u32, u32)| picture.pixel(x, y).is_some_and(|it| truetap_vision::distance(it, corner) > 8);
+        let marks =
+            self.pixels_of(self.rect).points().filter(is_marked).map(|(x, y)| PixelRect { x, y, width: 1, height: 1 });
+        marks.reduce(PixelRect::union).map(|marked| self.crop(self.points_of(marked))).unwrap_or(self)
+    }
+
+    /// The place of a finding, outlined among what is around it.
+    pub fn marked(&self, rect: Rect) -> Picture {
+        let mut crop = self.crop(rect.grown(Photo::SURROUNDINGS));
+        crop.outline(rect, [0xe0, 0x1e, 0x5a]);
+        crop.picture
+    }
+
     pub(crate) fn colours_in(&self, rect: Rect) -> Vec<[u8; 3]> {
         let pixels = self.pixels_of(rect).clipped(self.picture.width(), self.picture.height());
         pixels.points().filter_map(|(x, y)| self.picture.pixel(x, y)).collect()
     }
 
-    /// Draws a line around a box.
-    pub fn outline(&mut self, rect: Rect, colour: [u8; 3]) {
+    fn outline(&mut self, rect: Rect, colour: [u8; 3]) {
         let outer = rect.grown(2.0);
         let (upright, level) = (Rect { width: 2.0, ..outer }, Rect { height: 2.0, ..outer });
         for side in [upright, upright.shifted(rect.width + 2.0, 0.0), level, level.shifted(0.0, rect.height + 2.0)] {

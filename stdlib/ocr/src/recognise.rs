@@ -2,7 +2,6 @@
 
 use imageproc::image::RgbImage;
 use imageproc::image::imageops::{FilterType, resize};
-use rten_tensor::AsView;
 
 use crate::OcrError;
 use crate::network::Network;

@@ -51,6 +51,13 @@ pub(crate) fn quote(text: &str) -> String {
     format!("\"{}\"", shortened(text, 160))
 }
 
+/// The first few of some things, each on a new line.
+pub(crate) fn listed(things: &[impl std::fmt::Display]) -> String {
+    const MOST: usize = 8;
+    let more = (things.len() > MOST).then(|| format!("\nand {} more", things.len() - MOST));
+    things.iter().take(MOST).map(|thing| format!("\n- {thing}")).chain(more).collect()
+}
+
 /// An assertion that could not be judged, because the last action was still under way.
 pub(crate) fn unsettled(pending: &[Pending], waited: Duration) -> Failure {
     let request = pending.iter().find_map(|work| match work {

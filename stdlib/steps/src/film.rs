@@ -43,6 +43,10 @@ impl Film {
         }
     }
 
+    pub fn latest(&self) -> Option<&Frame> {
+        self.latest.as_ref().filter(|_| !self.veiled)
+    }
+
     pub fn forget_steps_from(&mut self, first: usize) {
         self.waiting.retain(|step| *step < first);
     }

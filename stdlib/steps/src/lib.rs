@@ -2,10 +2,10 @@
 
 mod act;
 mod adapting;
-mod against;
+mod album;
 mod captures;
-mod changes;
 mod check;
+mod comparing;
 mod explore;
 mod failures;
 mod film;
@@ -22,15 +22,16 @@ mod reach;
 mod read;
 mod setup;
 mod sight;
-mod similarity;
+mod sweep;
 mod tester;
 mod traffic;
+mod trail;
 
-pub use against::*;
 pub use explore::Control;
 pub use interrupts::Interruption;
 pub use login::{Login, Logins};
 pub use mocks::{MockCall, MockCalls};
-pub use probe::*;
+pub use probe::Fence;
 pub use setup::Setup;
 pub use tester::{Ran, Tester};
+pub use trail::{Trace, Trail};

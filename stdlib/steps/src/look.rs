@@ -157,6 +157,7 @@ impl Tester {
                     tap.note(&self.screen, &change, &replaced);
                 }
                 self.film_change(&change, &replaced);
+                self.sight.is_stale = true;
             }
             Event::Address(address) => {
                 // A link to `#` goes nowhere.

@@ -10,7 +10,7 @@ use truetap_types::Target;
 use truetap_vision::Picture;
 
 use crate::Tester;
-use crate::failures::Outcome;
+use crate::failures::{Outcome, unwritable};
 
 /// A page that has just failed may well give no picture.
 const EVIDENCE_PATIENCE: Duration = Duration::from_secs(3);
@@ -61,6 +61,11 @@ impl Tester {
         Ok(layout)
     }
 
+    /// Writes a picture of the running step, and returns its path from the run's folder.
+    pub(crate) fn keep_picture(&self, kind: &str, picture: &Picture) -> Outcome<String> {
+        self.setup.keep(&format!("step-{}-{kind}.png", self.step_index() + 1), &picture.to_png()).map_err(unwritable)
+    }
+
     /// Gives the running step a picture of the screen as it now is.
     pub(crate) async fn photograph_step(&mut self) {
         self.await_frame().await;
@@ -76,6 +81,10 @@ impl Tester {
     /// The area of a target, which is brought into view.
     pub(crate) async fn area_of(&mut self, target: &Target) -> Outcome<Area> {
         let element = self.find_one(target, Purpose::Read).await?;
+        if let Some(mark) = self.sight.mark(element) {
+            self.note_found(element, None);
+            return Ok(Area::Region(mark.rect));
+        }
         let mut rect = self.box_of(element).await?;
         let viewport = self.driver.viewport().rect();
         if viewport.union(&rect) != viewport {

@@ -1,1 +1,85 @@
-//! What `truetap inspect` asks of a page, beyond steps.
+//! What an inspection with no script needs of a device.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use parking_lot::Mutex;
+use truetap_driver::{Area, Interceptor, Request, Role, Routing};
+use truetap_evidence::Failure;
+use truetap_inspect::View;
+use url::Url;
+
+use crate::Tester;
+use crate::failures::{Outcome, unsupported};
+
+/// Keeps a page from sending what an inspection must not.
+#[derive(Debug, Default)]
+pub struct Fence {
+    /// Nothing but GET is sent.
+    stops_writes: bool,
+    /// The only host that is asked anything.
+    only_host: Option<String>,
+    stopped: Mutex<Vec<String>>,
+}
+
+impl Fence {
+    pub fn new(stops_writes: bool, only_host: Option<String>) -> Fence {
+        Fence { stops_writes, only_host, stopped: Mutex::default() }
+    }
+
+    pub(crate) fn keeps_out(&self, address: &str) -> bool {
+        let host = Url::parse(address).ok().and_then(|url| url.host_str().map(str::to_owned));
+        self.only_host.is_some() && host.is_some() && host != self.only_host
+    }
+
+    pub(crate) fn stops(&self, method: &str, address: &str) -> bool {
+        (self.stops_writes && method != "GET") || self.keeps_out(address)
+    }
+
+    /// The method and URL of each request that it has stopped.
+    pub fn stopped(&self) -> Vec<String> {
+        self.stopped.lock().clone()
+    }
+}
+
+#[async_trait]
+impl Interceptor for Fence {
+    async fn intercept(&self, request: Request) -> Routing {
+        if !self.stops(&request.method, &request.url) {
+            return Routing::Pass;
+        }
+        self.stopped.lock().push(format!("{} {}", request.method, request.url));
+        Routing::Abort
+    }
+}
+
+impl Tester {
+    /// It takes the place of any mocks.
+    pub async fn put_up(&mut self, fence: Arc<Fence>) -> Result<(), Box<Failure>> {
+        let network = self.driver.network().ok_or_else(|| unsupported("way to stop requests").0)?;
+        network.intercept(fence.clone()).await.map_err(|error| crate::failures::Stop::from(error).0)?;
+        self.fence = Some(fence);
+        Ok(())
+    }
+
+    pub fn address(&self) -> &str {
+        &self.address
+    }
+
+    /// Where the page's links lead, in its order.
+    pub fn links(&self) -> Vec<Url> {
+        let links = self.screen.elements().filter(|element| element.role == Role::Link);
+        links.filter_map(|link| Url::parse(link.address.as_deref()?).ok()).collect()
+    }
+
+    /// The whole page, once it has come to rest.
+    pub async fn whole_view(&mut self) -> Result<View, Box<Failure>> {
+        self.begin_interval();
+        let view: Outcome<View> = async {
+            self.await_looks().await?;
+            self.view(Area::FullPage).await
+        }
+        .await;
+        view.map_err(|stop| stop.0)
+    }
+}

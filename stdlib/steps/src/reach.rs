@@ -15,6 +15,7 @@ use truetap_types::Target;
 use self::explain::{Block, Obstacle};
 use crate::Tester;
 use crate::failures::{Outcome, unsupported};
+use crate::sight::image_in;
 
 /// An action lets the one before it finish, so that it doesn't touch what is about to be replaced.
 pub(crate) const TURN_PATIENCE: Duration = Duration::from_secs(1);
@@ -28,6 +29,8 @@ pub(crate) struct Reached {
     pub element: ElementId,
     pub point: Point,
     pub rect: Rect,
+    /// What pixels showed within the element, if that is the target.
+    pub mark: Option<ElementId>,
 }
 
 impl Reached {
@@ -45,6 +48,12 @@ pub(crate) async fn search(
 ) -> Outcome<Found> {
     if target.point().is_some() {
         return Err(Failure::script(format!("{target} is a point, which only a gesture can use")).into());
+    }
+    if let Some(image) = image_in(target) {
+        let failure = Failure::script(format!("this step can't use the picture {image:?} as a target"));
+        return Err(failure
+            .help("a picture can be tapped, hovered, dragged, captured, counted, waited for and asserted")
+            .into());
     }
     loop {
         match scene.locate(target, purpose) {
@@ -75,7 +84,9 @@ pub(crate) fn is_disabled(screen: &Screen, element: ElementId) -> bool {
 
 impl Tester {
     pub(crate) fn scene<'a>(&self, screen: &'a Screen) -> Scene<'a> {
-        Scene::new(screen).in_words(self.setup.words.clone())
+        let mut scene = Scene::new(screen).in_words(self.setup.words.clone());
+        scene.learn_measures(self.sight.measures());
+        scene
     }
 
     /// What a target names on a screen, and the parts of the screen that it stands for as a container.
@@ -117,7 +128,7 @@ impl Tester {
             let obstacle = if pending.contains(&Pending::Navigation) {
                 Obstacle::Loading
             } else {
-                let found = self.locate_in(scope, target, purpose).await?;
+                let found = self.climb_ladder(scope, target, purpose, &pending).await?;
                 let is_new = |lead: &ElementId| followed != Some(*lead);
                 // A lead that moves with each look must not outlast the step.
                 let has_time = followed.is_none() || Instant::now() < self.current.deadline;
@@ -196,6 +207,8 @@ impl Tester {
     }
 
     async fn get_ready(&mut self, element: ElementId, purpose: Purpose) -> Outcome<Result<Reached, Obstacle>> {
+        let (id, mark) = (element, self.sight.mark(element));
+        let element = mark.map_or(element, |mark| mark.holder);
         let blocked = |rect, block| Ok(Err(Obstacle::Blocked { element, rect, block }));
         let Some(found) = self.screen.get(element) else { return blocked(None, Block::Replaced) };
         if purpose != Purpose::Hover && is_disabled(&self.screen, element) {
@@ -207,10 +220,16 @@ impl Tester {
         }
         // A file field needs no touch, and is often hidden.
         if purpose == Purpose::Upload && found.role == Role::File && !found.is_seen() {
-            return Ok(Ok(Reached { element, point: Point::default(), rect: Rect::default() }));
+            return Ok(Ok(Reached { element, point: Point::default(), rect: Rect::default(), mark: None }));
         }
         match self.driver.aim(element).await? {
-            Aim::Ready { point, rect } => Ok(Ok(Reached { element, point, rect })),
+            Aim::Ready { point, rect } => match mark.map(|mark| mark.within(rect)) {
+                None => Ok(Ok(Reached { element, point, rect, mark: None })),
+                Some(rect) if !self.driver.viewport().rect().contains(rect.centre()) => {
+                    blocked(Some(rect), Block::OutOfReach)
+                }
+                Some(rect) => Ok(Ok(Reached { element, point: rect.centre(), rect, mark: Some(id) })),
+            },
             Aim::Covered { by, rect } => blocked(Some(rect), Block::Covered { by }),
             Aim::Moving { rect } => blocked(Some(rect), Block::Moving),
             Aim::OutOfReach { rect } => blocked(Some(rect), Block::OutOfReach),
@@ -220,10 +239,14 @@ impl Tester {
 
     /// Notes the element that the step found.
     pub(crate) fn note_found(&mut self, element: ElementId, rect: Option<Rect>) {
-        let name = describe(&self.screen, element);
+        let (name, mark) = (describe(self.screen_of(element), element), self.sight.mark(element));
         let step = self.step();
-        (step.message, step.resolved_by) = (Some(name), Some("tree".to_owned()));
-        step.rect = rect.filter(|rect| rect.width > 0.0);
+        (step.message, step.resolved_by) = (Some(name), Some(mark.map_or("tree", |mark| mark.rung).to_owned()));
+        step.rect = rect.or(mark.map(|mark| mark.rect)).filter(|rect| rect.width > 0.0);
+    }
+
+    pub(crate) fn note_reached(&mut self, reached: Reached) {
+        self.note_found(reached.mark.unwrap_or(reached.element), Some(reached.rect));
     }
 
     pub(crate) async fn perform_gesture(&mut self, gesture: &Gesture) -> Outcome<Landing> {
@@ -240,7 +263,7 @@ impl Tester {
 
     /// Makes a gesture on an element that has been reached. Returns false if it is worth reaching for it again.
     pub(crate) async fn land(&mut self, reached: Reached, gesture: &Gesture) -> Outcome<bool> {
-        self.note_found(reached.element, Some(reached.rect));
+        self.note_reached(reached);
         let name = describe(&self.screen, reached.element);
         if self.perform_gesture(gesture).await? == Landing::Landed {
             return Ok(true);
@@ -260,8 +283,9 @@ impl Tester {
     pub(crate) async fn find_one(&mut self, target: &Target, purpose: Purpose) -> Outcome<ElementId> {
         let mut depth = Depth::Quick;
         loop {
-            let is_loading = self.look(depth).await?.contains(&Pending::Navigation);
-            let found = self.locate(target, purpose).await?;
+            let pending = self.look(depth).await?;
+            let is_loading = pending.contains(&Pending::Navigation);
+            let found = self.climb_ladder(None, target, purpose, &pending).await?;
             match found.elements[..] {
                 [element] if !is_loading => return Ok(element),
                 [element, ..] if !is_loading && purpose == Purpose::See => return Ok(element),

@@ -9,6 +9,7 @@ use truetap_types::{Reading, Target, shortened};
 
 use crate::Tester;
 use crate::failures::Outcome;
+use crate::sight::{Extent, image_in};
 
 /// These readings wait for no target, but a page is given the moment that it needs to answer an action.
 const BLINK: Duration = Duration::from_millis(200);
@@ -57,13 +58,13 @@ impl Tester {
                     self.find_one(target, if reading == Reading::Text { Purpose::Read } else { Purpose::Fill }).await?;
                 self.note_found(element, None);
                 if reading == Reading::Text {
-                    self.screen.text_in(element).into()
+                    self.screen_of(element).text_in(element).into()
                 } else {
                     value_of(&self.screen, element)
                 }
             }
             Reading::Texts => {
-                self.find_all(target, Purpose::Count).await?.iter().map(|id| self.screen.text_in(*id)).collect()
+                self.find_all(target, Purpose::Count).await?.iter().map(|id| self.screen_of(*id).text_in(*id)).collect()
             }
             Reading::Count => self.find_all(target, Purpose::Count).await?.len().into(),
             Reading::Visible => (!self.find_all(target, Purpose::See).await?.is_empty()).into(),
@@ -78,7 +79,11 @@ impl Tester {
     async fn find_all(&mut self, target: &Target, purpose: Purpose) -> Outcome<Vec<ElementId>> {
         self.settle(BLINK, |_| true).await?;
         self.look(Depth::Thorough).await?;
-        Ok(self.locate(target, purpose).await?.elements)
+        // These don't wait, so they read no words from pixels.
+        match image_in(target) {
+            Some(_) => Ok(self.locate_in_pixels(target, purpose, Extent::Page).await?.unwrap_or_default().elements),
+            None => Ok(self.locate(target, purpose).await?.elements),
+        }
     }
 
     pub(crate) async fn wait_for(&mut self, target: &Target) -> Outcome<()> {

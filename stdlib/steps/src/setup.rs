@@ -10,6 +10,8 @@ use truetap_sandbox::RequestPattern;
 use truetap_types::{DeadTap, Root};
 use url::Url;
 
+use crate::Trail;
+
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Setup {
@@ -22,6 +24,8 @@ pub struct Setup {
     pub ignore_requests: Vec<RequestPattern>,
     /// Accept each screen that `diff` sees as its baseline.
     pub update_baselines: bool,
+    /// Keep what the screen shows after each step, for a comparison with another site.
+    pub trail: Option<Trail>,
     /// The run's folder.
     pub out: PathBuf,
     /// The case's own folder, relative to the run's.
@@ -45,6 +49,7 @@ impl Setup {
             dead_tap: DeadTap::default(),
             ignore_requests: Vec::new(),
             update_baselines: false,
+            trail: None,
             out,
             evidence: "evidence".to_owned(),
             secrets: Secrets::default(),

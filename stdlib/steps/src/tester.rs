@@ -1,5 +1,6 @@
 //! The one way in which a step is run and recorded.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -9,7 +10,6 @@ use truetap_evidence::{CaseLog, ConsoleRecord, Failure, Reason, StepRecord};
 use truetap_inspect::Sightings;
 use truetap_types::{Site, Step, Target, shortened};
 
-use crate::Setup;
 use crate::captures::Capture;
 use crate::failures::{Outcome, Stop, unsupported};
 use crate::film::Film;
@@ -19,6 +19,7 @@ use crate::mocks::{MockCalls, Mocks};
 use crate::pop_ups::PopUpLines;
 use crate::sight::Sight;
 use crate::traffic::Traffic;
+use crate::{Fence, Setup};
 
 const MOST_STEPS: usize = 20_000;
 const MOST_CONSOLE_LINES_A_STEP: usize = 200;
@@ -43,6 +44,10 @@ pub struct Tester {
     pub(crate) mocks: Arc<Mocks>,
     pub(crate) captures: Vec<Capture>,
     pub(crate) sight: Sight,
+    /// The lines that assertions have read in pictures.
+    pub(crate) painted_words: BTreeSet<String>,
+    pub(crate) pictures_of_findings: usize,
+    pub(crate) fence: Option<Arc<Fence>>,
     pub(crate) log: CaseLog,
     pub(crate) current: Current,
     /// What an interrupted step has left of its wait.
@@ -108,6 +113,9 @@ impl Tester {
             mocks,
             captures: Vec::new(),
             sight: Sight::default(),
+            painted_words: BTreeSet::new(),
+            pictures_of_findings: 0,
+            fence: None,
             log: CaseLog::default(),
             time_left: None,
             began: Instant::now(),
@@ -157,6 +165,7 @@ impl Tester {
             Ok(value) => {
                 self.close_step(true);
                 self.frame_step();
+                self.leave_trace(step).await;
                 Ok(Ran::Done(value))
             }
             Err(Stop(failure)) => {
@@ -223,6 +232,7 @@ impl Tester {
     pub(crate) fn open_step(&mut self, kind: &str, title: &str, site: &Site, groups: &[String]) {
         self.absorb();
         self.current = Current { open: true, ..Current::new(self.setup.timeout) };
+        self.sight = Sight::default();
         self.log.steps.push(StepRecord {
             kind: kind.to_owned(),
             title: title.to_owned(),

@@ -123,6 +123,7 @@ impl Tester {
                 _ => None,
             };
             let is_excused = record.served != Served::Live
+                || self.fence.as_ref().is_some_and(|fence| fence.stops(&request.method, &request.url))
                 || request.url.ends_with("/favicon.ico")
                 || self.setup.ignores(&request.method, &request.url)
                 || (record.resource == "document" && self.traffic.expecting_errors.contains(&step));

@@ -1,5 +1,7 @@
 //! Something worth a person's attention, whether or not it fails the case.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 use truetap_driver::Rect;
 
@@ -72,6 +74,18 @@ pub struct Finding {
     /// A PNG of the place, relative to the run's folder.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub picture: Option<String>,
+}
+
+/// Its kind, its message and its widths, as one line.
+impl fmt::Display for Finding {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}: {}", self.kind.name(), self.message)?;
+        match self.widths {
+            Some([from, to]) if from < to => write!(out, ", at widths of {from} to {to} px"),
+            Some([only, _]) => write!(out, ", at a width of {only} px"),
+            None => Ok(()),
+        }
+    }
 }
 
 impl Finding {

@@ -6,7 +6,7 @@ import { expectTouch } from "./guard.js";
 import { greet, listen, listenFromTheStart } from "./listen.js";
 import { entries } from "./outline.js";
 import { isScrolling } from "./scrolls.js";
-import { holdStill, letGo } from "./still.js";
+import { finishTransitions, holdStill, letGo } from "./still.js";
 import { breakpoints, survey } from "./survey.js";
 import { elementAt, idOf, lineage, shadowOf } from "./tree.js";
 import { adoptShadow, beginAction, forgetDocument, isAnimating, mark, read, start, watched } from "./watch.js";
@@ -147,6 +147,7 @@ const truetap = {
 
   /** Reads everything again, after the viewport has changed. */
   refresh: () => mark(document, true),
+  finishTransitions,
 };
 
 Object.assign(globalThis, { truetap });

@@ -44,6 +44,12 @@ export async function holdStill() {
   await Promise.race([arrived, new Promise((resolve) => setTimeout(resolve, FONT_PATIENCE_MS))]);
 }
 
+/** What slides to its new place when the window is resized is there at once. */
+export function finishTransitions() {
+  const animations = [...watched.roots].flatMap((root) => root.getAnimations());
+  animations.filter((animation) => animation instanceof CSSTransition).forEach(stop);
+}
+
 export function letGo() {
   for (const undo of undoings) undo();
   undoings = [];

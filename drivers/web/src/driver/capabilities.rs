@@ -118,6 +118,7 @@ impl Browser for WebDriver {
             .finish(tabs.iter().map(|tab| self.session.set_viewport(&tab.session, viewport)).collect::<Vec<_>>())
             .await?;
         self.next_frame().await?;
+        self.ask_each::<IgnoredAny>(&self.documents(), "finishTransitions()").await?;
         self.ask_each::<IgnoredAny>(&self.documents(), "refresh()").await.map(drop)
     }
 

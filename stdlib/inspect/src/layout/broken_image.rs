@@ -14,7 +14,8 @@ pub(super) fn suspects(drawing: &Drawing) -> Vec<Suspect> {
         let part = &drawing.parts[index];
         let rect = drawing.within_reach(index).filter(|rect| rect.width.min(rect.height) >= LEAST_SIDE)?;
         let file = part.address.split(['?', '#']).next().and_then(|path| path.rsplit('/').next()).unwrap_or_default();
-        let described = if part.text.is_empty() { "a picture".into() } else { format!("the picture {}", quoted(&part.text)) };
+        let described =
+            if part.text.is_empty() { "a picture".into() } else { format!("the picture {}", quoted(&part.text)) };
         let message = match file {
             "" => format!("{described} has no file to show"),
             file => format!("{described} did not load from {}", shortened(file, 60)),

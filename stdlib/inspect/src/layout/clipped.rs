@@ -24,9 +24,12 @@ fn slides(drawing: &Drawing, inside: &[usize], window: Rect) -> bool {
         let classes = part.classes.to_ascii_lowercase();
         let is_next_slide = |other: usize| {
             let other = &drawing.parts[other];
-            other.kind == part.kind && other.rect.gap_x(&part.rect) >= -1.0 && (other.rect.width - part.rect.width).abs() < 2.0
+            other.kind == part.kind
+                && other.rect.gap_x(&part.rect) >= -1.0
+                && (other.rect.width - part.rect.width).abs() < 2.0
         };
-        let is_slide = part.rect.height >= LOWEST_SLIDE && part.role != Role::Cell && part.rect.width <= window.width + 1.0;
+        let is_slide =
+            part.rect.height >= LOWEST_SLIDE && part.role != Role::Cell && part.rect.width <= window.width + 1.0;
         let is_cut = Side::Left.excess(part.rect, window).max(Side::Right.excess(part.rect, window)) > 1.0;
         let has_next = || part.parent.is_some_and(|parent| drawing.children(parent).any(is_next_slide));
         is_cut && (SLIDING_CLASSES.iter().any(|class| classes.contains(class)) || (is_slide && has_next()))

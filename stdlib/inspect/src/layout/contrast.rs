@@ -15,7 +15,8 @@ const FAINT_ON_PURPOSE: Traits =
     Traits::DISABLED.union(Traits::DECORATIVE).union(Traits::STRUCK).union(Traits::ANIMATED);
 
 pub(super) fn suspects(drawing: &Drawing) -> Vec<Suspect> {
-    let has_modal = drawing.parts.iter().zip(&drawing.drawn).any(|(part, drawn)| part.is(Traits::MODAL) && drawn.is_some());
+    let has_modal =
+        drawing.parts.iter().zip(&drawing.drawn).any(|(part, drawn)| part.is(Traits::MODAL) && drawn.is_some());
     let is_read = |stroke: &&Stroke| {
         let part = &drawing.parts[stroke.part];
         let is_behind_modal = has_modal && !drawing.is_within(stroke.part, Traits::MODAL);
@@ -29,8 +30,12 @@ fn faint(drawing: &Drawing, stroke: &Stroke) -> Option<Suspect> {
     let (text, colour) = (stroke.part, drawing.parts[stroke.part].look.colour);
     let ground = drawing.ground(text, stroke.drawn);
     let how = match ground.map(|ground| (laid_on(ground, colour), ground)) {
-        Some((ink, ground)) if contrast(ink, ground) >= LEAST_CONTRAST || distance(ink, ground) >= OTHER_HUE => return None,
-        Some((ink, ground)) => format!(": {} on {} is a contrast of {:.1} to 1", hex(ink), hex(ground), contrast(ink, ground)),
+        Some((ink, ground)) if contrast(ink, ground) >= LEAST_CONTRAST || distance(ink, ground) >= OTHER_HUE => {
+            return None;
+        }
+        Some((ink, ground)) => {
+            format!(": {} on {} is a contrast of {:.1} to 1", hex(ink), hex(ground), contrast(ink, ground))
+        }
         None => " on the picture behind it".to_owned(),
     };
     if stroke.drawn.area() < 0.5 * stroke.ink.area() || drawing.covers(text, stroke.drawn).next().is_some() {

@@ -63,11 +63,19 @@ fn stray(drawing: &Drawing, line: &[(usize, Rect)], side: Side) -> Option<Suspec
     let is_field = is_text_field(part.role) && side.is_upright();
     let is_shifted = if is_field { !rest.iter().any(is_lined_up) } else { rest.iter().all(is_like) };
     // The middle one of three is raised to recommend it.
-    let is_featured = rest.len() == 2 && side == Side::Top && offset < 0.0 && (rest[0].1.x < rect.x) != (rest[1].1.x < rect.x);
+    let is_featured =
+        rest.len() == 2 && side == Side::Top && offset < 0.0 && (rest[0].1.x < rect.x) != (rest[1].1.x < rect.x);
     let is_beside = rest.iter().all(|(_, other)| other.gap_x(&rect) > -SAME);
     // Two fields after captions of the same length are in line by chance, and so is wrapped text.
-    let is_by_chance = side.is_upright() && if is_field { rest.len() < 3 && !rest.iter().all(is_like) } else { part.is(Traits::INLINE) };
-    if !OFFSETS.contains(&offset.abs()) || !is_shifted || is_featured || !is_beside || is_by_chance || drawing.is_hidden(index, part.rect) {
+    let is_by_chance = side.is_upright()
+        && if is_field { rest.len() < 3 && !rest.iter().all(is_like) } else { part.is(Traits::INLINE) };
+    if !OFFSETS.contains(&offset.abs())
+        || !is_shifted
+        || is_featured
+        || !is_beside
+        || is_by_chance
+        || drawing.is_hidden(index, part.rect)
+    {
         return None;
     }
     let way = match (side.is_upright(), offset > 0.0) {
@@ -77,5 +85,8 @@ fn stray(drawing: &Drawing, line: &[(usize, Rect)], side: Side) -> Option<Suspec
         (false, false) => "higher than the others in its row",
     };
     let message = format!("{} is {:.0} px {way}", drawing.name(index), offset.abs());
-    Some(Suspect::new(drawing, FindingKind::Misaligned, &[index], part.rect, message).proved_by(Proof::Edge(part.rect, side)))
+    Some(
+        Suspect::new(drawing, FindingKind::Misaligned, &[index], part.rect, message)
+            .proved_by(Proof::Edge(part.rect, side)),
+    )
 }

@@ -27,7 +27,8 @@ pub(super) fn suspects(drawing: &Drawing) -> Vec<Suspect> {
         earlier.add(index, stroke.drawn);
     }
     for stroke in strokes {
-        let meeting = drawing.surfaces.meeting(stroke.drawn).filter(|(surface, _)| !drawing.holds(*surface, stroke.part));
+        let meeting =
+            drawing.surfaces.meeting(stroke.drawn).filter(|(surface, _)| !drawing.holds(*surface, stroke.part));
         suspects.extend(meeting.filter_map(|(surface, shared)| words_and_thing(drawing, stroke, surface, shared)));
     }
     let mut earlier = Bands::default();
@@ -48,9 +49,11 @@ fn words_on_words(drawing: &Drawing, strokes: [&Stroke; 2], shared: Rect) -> Opt
     let (below, above) = (&drawing.parts[lower], &drawing.parts[upper]);
     let [small, large] = [f64::min, f64::max].map(|pick| pick(strokes[0].ink.height, strokes[1].ink.height));
     // The same words twice make a shadow or an outline, and a huge word behind small ones is a backdrop.
-    let is_effect = lower != upper && below.text.trim() == above.text.trim() && shared.area() > 0.6 * strokes[0].drawn.area();
+    let is_effect =
+        lower != upper && below.text.trim() == above.text.trim() && shared.area() > 0.6 * strokes[0].drawn.area();
     let is_backdrop = large > 3.0 * small && large > 40.0;
-    let is_formula = drawing.layout.lineage(upper).any(|at| drawing.parts[at].kind == "math" || drawing.parts[at].kind == "ruby");
+    let is_formula =
+        drawing.layout.lineage(upper).any(|at| drawing.parts[at].kind == "math" || drawing.parts[at].kind == "ruby");
     let floats = drawing.branch(upper, lower).any(|at| drawing.parts[at].is(Traits::FLOATING));
     if shared.width < 0.4 * small || shared.height < 0.25 * small || is_effect || is_backdrop || is_formula || floats {
         return None;
@@ -73,9 +76,11 @@ fn is_laid_over(drawing: &Drawing, upper: usize, lower: usize) -> bool {
         let part = &drawing.parts[at];
         let is_panel = part.rect.height > TALLEST_TAG || drawing.passages_in(at).len() > 2;
         let is_lone_picture = part.form == Form::Picture && part.rect.height < 3.0 * TALLEST_TAG;
-        part.is(Traits::PINNED | Traits::FLOATING | UNSTEADY) || (part.is(Traits::PLACED) && is_panel && !is_lone_picture)
+        part.is(Traits::PINNED | Traits::FLOATING | UNSTEADY)
+            || (part.is(Traits::PLACED) && is_panel && !is_lone_picture)
     };
-    let tops = [(upper, lower), (lower, upper)].map(|(one, other)| drawing.branch(one, other).last().map(|at| &drawing.parts[at]));
+    let tops = [(upper, lower), (lower, upper)]
+        .map(|(one, other)| drawing.branch(one, other).last().map(|at| &drawing.parts[at]));
     let is_stack = matches!(tops, [Some(one), Some(other)]
         if one.kind == other.kind && one.is(Traits::PULLED | Traits::PLACED) && one.rect.width < SMALLEST_CARD
             && (one.rect.height - other.rect.height).abs() < 2.0 && (one.rect.width - one.rect.height).abs() < 8.0);
@@ -87,7 +92,9 @@ fn words_and_thing(drawing: &Drawing, stroke: &Stroke, thing: usize, shared: Rec
     if shared.width < size || shared.height < 0.45 * size || !drawing.is_painted(thing) {
         return None;
     }
-    let overlap = |message| Suspect::new(drawing, FindingKind::Overlap, &[text, thing], stroke.drawn.union(&shared).grown(3.0), message);
+    let overlap = |message| {
+        Suspect::new(drawing, FindingKind::Overlap, &[text, thing], stroke.drawn.union(&shared).grown(3.0), message)
+    };
     if drawing.is_over(thing, text) {
         // What hides all of a passage has taken its place, as one slide does another's.
         let passage = drawing.passage_of(text)?.rect;
@@ -106,8 +113,10 @@ fn words_and_thing(drawing: &Drawing, stroke: &Stroke, thing: usize, shared: Rec
     let block = drawing.parts[drawing.passage_of(text)?.block].rect;
     let has_strayed = block.intersection(&shared).is_none_or(|own| own.area() < 0.3 * shared.area());
     let is_solid = drawing.parts[thing].form == Form::Picture || drawing.parts[thing].role.is_control();
-    let is_placed = |one, other| drawing.branch(one, other).any(|at| drawing.parts[at].is(Traits::PLACED | Traits::PINNED));
-    if !has_strayed || !is_solid || is_placed(text, thing) || is_placed(thing, text) || drawing.is_hidden(text, shared) {
+    let is_placed =
+        |one, other| drawing.branch(one, other).any(|at| drawing.parts[at].is(Traits::PLACED | Traits::PINNED));
+    if !has_strayed || !is_solid || is_placed(text, thing) || is_placed(thing, text) || drawing.is_hidden(text, shared)
+    {
         return None;
     }
     let suspect = overlap(format!("{} runs into {}", drawing.name(text), drawing.name(thing)));
@@ -131,12 +140,16 @@ fn thing_on_thing(drawing: &Drawing, pair: [usize; 2], shared: Rect) -> Option<S
     let are_peers = below.parent == above.parent && (&below.kind, below.look.style) == (&above.kind, above.look.style);
     // A search button lies in its field, and a collage is pulled together.
     let is_inset = shared.area() > 0.8 * below.rect.area().min(above.rect.area());
-    let is_collage = !are_controls && above.form == Form::Picture && (above.is(Traits::PULLED) || below.is(Traits::PULLED));
-    let is_fault = (are_controls || are_peers) && shared.width.min(shared.height) >= LEAST_SHARED && !is_inset && !is_collage;
+    let is_collage =
+        !are_controls && above.form == Form::Picture && (above.is(Traits::PULLED) || below.is(Traits::PULLED));
+    let is_fault =
+        (are_controls || are_peers) && shared.width.min(shared.height) >= LEAST_SHARED && !is_inset && !is_collage;
     if !is_fault || is_laid_over(drawing, upper, lower) || drawing.is_hidden(upper, shared) {
         return None;
     }
-    let side = Side::ALL.into_iter().max_by(|a, b| a.excess(below.rect, above.rect).total_cmp(&b.excess(below.rect, above.rect)))?;
+    let side = Side::ALL
+        .into_iter()
+        .max_by(|a, b| a.excess(below.rect, above.rect).total_cmp(&b.excess(below.rect, above.rect)))?;
     let message = format!("{} lies over {}", drawing.name(upper), drawing.name(lower));
     let suspect = Suspect::new(drawing, FindingKind::Overlap, &pair, below.rect.union(&above.rect), message);
     Some(if are_controls { suspect } else { suspect.proved_by(Proof::Edge(shared, side)) })

@@ -15,7 +15,8 @@ const LEAST_EXCESS_OF_A_BOX: f64 = 8.0;
 pub(super) fn suspects(drawing: &Drawing) -> Vec<Suspect> {
     let is_whole = |&index: &usize| {
         let part = &drawing.parts[index];
-        let is_wrapped = part.is(Traits::INLINE) && part.form == Form::Box && !part.role.is_field() && part.role != Role::Button;
+        let is_wrapped =
+            part.is(Traits::INLINE) && part.form == Form::Box && !part.role.is_field() && part.role != Role::Button;
         drawing.is_painted(index) && !is_wrapped
     };
     let things = (0..drawing.parts.len()).filter(is_whole).filter_map(|index| Some((index, drawing.drawn[index]?)));
@@ -40,10 +41,19 @@ fn protruding(drawing: &Drawing, index: usize, rect: Rect) -> Option<Suspect> {
     let whole = drawing.passage_of(index).map_or(rect, |passage| passage.rect);
     let crosses = whole.intersection(&frame).is_some_and(|inside| inside.width.min(inside.height) >= LEAST_EXCESS);
     let outside = side.strip(rect, excess.min(if side.is_upright() { rect.width } else { rect.height }));
-    if is_put_there || !crosses || drawing.is_within(index, UNSTEADY | Traits::DECORATIVE) || drawing.is_hidden(index, outside) {
+    if is_put_there
+        || !crosses
+        || drawing.is_within(index, UNSTEADY | Traits::DECORATIVE)
+        || drawing.is_hidden(index, outside)
+    {
         return None;
     }
-    let message = format!("{} sticks out of its {} by {excess:.0} px at the {}", drawing.name(index), drawing.noun(holder), side.name());
+    let message = format!(
+        "{} sticks out of its {} by {excess:.0} px at the {}",
+        drawing.name(index),
+        drawing.noun(holder),
+        side.name()
+    );
     let suspect = Suspect::new(drawing, FindingKind::Protrusion, &[index], rect.grown(3.0), message);
     let near = frame.intersection(&rect.grown(200.0))?;
     Some(suspect.proved_by(Proof::Edge(near, side)).proved_by(match is_text {

@@ -29,10 +29,15 @@ static SIGNS: LazyLock<Vec<Sign>> = LazyLock::new(|| {
         (r"%\(\w+\)[sd]|(?:^| )%(?:\d\$)?[sd@](?:$|[ .,!])|(?:^| )\{(?:\d|[a-z]\w+)\}", "an unfilled slot", true),
         (r"&(?:amp|nbsp|quot|lt|gt|apos|#\d{2,5}|#x[0-9a-fA-F]{2,4});|</[a-z]\w*>|<br ?/?>", "markup", true),
         (r"\\u[0-9a-fA-F]{4}", "an escape", true),
-        (r"(?i:translation missing|missing translation)|^[a-z]+(?:\.[a-zA-Z_]+)+\.[a-z][a-zA-Z_]{4,}$", "a translation's key", true),
+        (
+            r"(?i:translation missing|missing translation)|^[a-z]+(?:\.[a-zA-Z_]+)+\.[a-z][a-zA-Z_]{4,}$",
+            "a translation's key",
+            true,
+        ),
         (r"\d\.\d{0,4}(?:0{9,}|9{9,})\d\b", "an unrounded number", true),
     ];
-    let sign = |(pattern, meaning, is_jargon)| Sign { pattern: Regex::new(pattern).expect("it is fixed"), meaning, is_jargon };
+    let sign =
+        |(pattern, meaning, is_jargon)| Sign { pattern: Regex::new(pattern).expect("it is fixed"), meaning, is_jargon };
     signs.into_iter().map(sign).collect()
 });
 
@@ -40,7 +45,8 @@ static SIGNS: LazyLock<Vec<Sign>> = LazyLock::new(|| {
 static AS_WORDS: LazyLock<Regex> = LazyLock::new(|| {
     let before = r#"(?i:\b(?:an|a|the|or|not|non|left|remains?|be|as|largely|still|von|gleich|bei|auf)[ -]|["'“‘/])"#;
     let after = r"(?:(?i: (?:and void|behaviou?r|terms?|values?|or|hypothesis|results?|et non|komma)\b)|[-/]\w|\.\w)";
-    Regex::new(&format!("{before}(?:undefined|null)|(?:undefined|null){after}|(?:is|are) undefined \\w")).expect("it is fixed")
+    Regex::new(&format!("{before}(?:undefined|null)|(?:undefined|null){after}|(?:is|are) undefined \\w"))
+        .expect("it is fixed")
 });
 
 fn sign_in(text: &str, is_technical: bool) -> Option<(String, &'static str)> {
@@ -87,15 +93,46 @@ mod tests {
     #[test]
     fn what_programs_leave_behind_is_told_from_words() {
         let raw = [
-            "Hello, undefined!", "Page 1 of NaN", "$NaN", "合计NaN元", "Sold by null", "undefinedundefined",
-            "[object Object]", "Due Invalid Date", "Dear {{ name }},", "Hi ${user.name}", "%s items left",
-            "Hello {name}", "Tea &amp; cake", "Fast<br>delivery", "checkout.button.submit", "$0.30000000000000004",
-            "crÃ¨me", "Itâ€™s", "ä¸\u{ad}æ–‡", "caf\u{fffd}", "縺薙ｓ縺ｫ縺｡縺ｯ", r"Caf\u00e9",
+            "Hello, undefined!",
+            "Page 1 of NaN",
+            "$NaN",
+            "合计NaN元",
+            "Sold by null",
+            "undefinedundefined",
+            "[object Object]",
+            "Due Invalid Date",
+            "Dear {{ name }},",
+            "Hi ${user.name}",
+            "%s items left",
+            "Hello {name}",
+            "Tea &amp; cake",
+            "Fast<br>delivery",
+            "checkout.button.submit",
+            "$0.30000000000000004",
+            "crÃ¨me",
+            "Itâ€™s",
+            "ä¸\u{ad}æ–‡",
+            "caf\u{fffd}",
+            "縺薙ｓ縺ｫ縺｡縺ｯ",
+            r"Caf\u00e9",
         ];
         let words = [
-            "The contract is null and void", "an undefined term", "NaNoWriMo", "Nan's kitchen", "Annulled",
-            "50% discount", "100%s", "shop.example.com", "„groß“", "« café\u{a0}»", "SÃO PAULO", "Tea & cake", "1 < 2",
-            "1.000000000", "Enter a valid date", "/dev/null",
+            "The contract is null and void",
+            "an undefined term",
+            "NaNoWriMo",
+            "Nan's kitchen",
+            "Annulled",
+            "50% discount",
+            "100%s",
+            "shop.example.com",
+            "„groß“",
+            "« café\u{a0}»",
+            "SÃO PAULO",
+            "Tea & cake",
+            "1 < 2",
+            "1.000000000",
+            "Enter a valid date",
+            "/dev/null",
         ];
         raw.into_iter().for_each(|text| assert!(sign_in(text, false).is_some(), "{text}"));
         words.into_iter().for_each(|text| assert_eq!(sign_in(text, false), None, "{text}"));

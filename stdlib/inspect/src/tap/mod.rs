@@ -1,7 +1,9 @@
 //! Whether a tap did anything.
 
-mod canvas;
 mod outline;
+mod pixels;
+mod tile;
 
-pub use canvas::CanvasWatch;
 pub use outline::{TapWatch, needs_no_effect};
+pub use pixels::{PixelWatch, Press};
+pub use tile::{Discount, Tile};

@@ -7,7 +7,7 @@ use truetap_evidence::{Failure, Reason};
 use truetap_locate::{Purpose, describe, is_radio_group, pick_option};
 use truetap_types::{FindingKind, Query, Target};
 
-use super::touch::EFFECT_PATIENCE;
+use super::effect::EFFECT_PATIENCE;
 use crate::Tester;
 use crate::failures::{Outcome, quote};
 use crate::reach::{Reached, Scope, TURN_PATIENCE};

@@ -1,6 +1,7 @@
 //! The steps that do something to the app.
 
 mod choices;
+mod effect;
 mod fields;
 mod go;
 mod swipe;

@@ -106,7 +106,7 @@ impl Tester {
         let (spot, reached) = self.reach_spot(on, Purpose::Hover).await?;
         let point = Rect { x: spot.point.x, y: spot.point.y, width: 0.0, height: 0.0 };
         let Some(reached) = reached else { return Ok(point) };
-        self.note_found(reached.element, Some(reached.rect));
+        self.note_reached(reached);
         let words = self.screen.get(reached.element).filter(|it| it.has_own_text() && matches!(on, Target::Words(_)));
         let row = words.and_then(|words| Scene::new(&self.screen).row_of(words.id)).map(|row| row.id);
         let row = self.driver.measure(row.as_slice()).await?.pop().flatten();

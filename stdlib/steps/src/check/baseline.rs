@@ -1,10 +1,11 @@
-//! A baseline on disk: a PNG, and beside it the masks that were painted on it.
+//! A baseline on disk: a PNG, and beside it the masks that were painted on it and the things that it shows.
 
 use std::io;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use truetap_evidence::Failure;
+use truetap_inspect::changes::Inventory;
 use truetap_types::{Root, write_atomically};
 use truetap_vision::{Picture, PixelRect};
 
@@ -18,6 +19,16 @@ struct SideFile {
     format: u32,
     /// `[x, y, width, height]`, in the picture's pixels.
     masks: Vec<[u32; 4]>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    things: Option<Inventory>,
+}
+
+/// A screen as `diff` compares it.
+pub(super) struct Snapshot {
+    pub picture: Picture,
+    pub masks: Vec<PixelRect>,
+    /// Missing from a baseline that is only a picture.
+    pub things: Option<Inventory>,
 }
 
 pub(super) struct Baseline {
@@ -44,8 +55,12 @@ impl Baseline {
         Ok(Baseline { picture: root.resolve(&name).map_err(Failure::script)?, name })
     }
 
-    pub fn load(&self) -> Outcome<Option<(Picture, Vec<PixelRect>)>> {
-        if !self.picture.exists() {
+    pub fn exists(&self) -> bool {
+        self.picture.exists()
+    }
+
+    pub fn load(&self) -> Outcome<Option<Snapshot>> {
+        if !self.exists() {
             return Ok(None);
         }
         let unreadable = |why: String| {
@@ -62,19 +77,16 @@ impl Baseline {
         if side.format > FORMAT {
             return Err(unreadable("a newer Truetap wrote it".to_owned()).into());
         }
-        Ok(Some((
-            picture,
-            side.masks.into_iter().map(|[x, y, width, height]| PixelRect { x, y, width, height }).collect(),
-        )))
+        let masks = side.masks.into_iter().map(|[x, y, width, height]| PixelRect { x, y, width, height }).collect();
+        Ok(Some(Snapshot { picture, masks, things: side.things }))
     }
 
-    pub fn save(&self, picture: &Picture, masks: &[PixelRect]) -> io::Result<()> {
-        let side_path = self.picture.with_extension("json");
-        if !masks.is_empty() || side_path.exists() {
-            let side =
-                SideFile { format: FORMAT, masks: masks.iter().map(|it| [it.x, it.y, it.width, it.height]).collect() };
-            write_atomically(&side_path, |file| writeln!(file, "{}", serde_json::to_string(&side)?))?;
-        }
+    pub fn save(&self, Snapshot { picture, masks, things }: &Snapshot) -> io::Result<()> {
+        let masks = masks.iter().map(|it| [it.x, it.y, it.width, it.height]).collect();
+        let side = serde_json::to_string(&SideFile { format: FORMAT, masks, things: things.clone() })?;
+        // One thing a line keeps a change small in version control. In a string, the quote would be escaped.
+        let side = side.replace(r#"{"sort":"#, "\n{\"sort\":");
+        write_atomically(&self.picture.with_extension("json"), |file| writeln!(file, "{side}"))?;
         write_atomically(&self.picture, |file| file.write_all(&picture.to_png()))
     }
 }

@@ -1,50 +1,94 @@
 //! `diff`: the screen against its baseline, or one capture against another.
 
-use truetap_driver::{Area, Depth};
+use truetap_driver::{Area, Depth, Rect};
 use truetap_evidence::{DiffRecord, Failure, Reason};
-use truetap_inspect::Photo;
+use truetap_inspect::View;
+use truetap_inspect::changes::{Inventory, changes};
 use truetap_locate::Purpose;
-use truetap_types::{DiffOptions, Target};
+use truetap_types::{DiffMode, DiffOptions, Difference, Target};
 use truetap_vision::{Diff, Picture, PixelRect, compare};
 
-use super::baseline::Baseline;
+use super::baseline::{Baseline, Snapshot};
 use super::judge::{Held, refuted};
 use crate::Tester;
-use crate::failures::{Outcome, unwritable};
+use crate::failures::{Outcome, listed, unwritable};
 
 const MASK_COLOUR: [u8; 3] = [0xb0, 0xb4, 0xc8];
+const MOST_CHANGES_KEPT: usize = 200;
 
 fn overlaps(a: &PixelRect, b: &PixelRect) -> bool {
     a.x < b.right() && b.x < a.right() && a.y < b.bottom() && b.y < a.bottom()
 }
 
-fn compare_with(expected: &Picture, actual: &Picture, masks: Vec<PixelRect>, max_pixels: Option<u64>) -> Diff {
-    compare(expected, actual, &truetap_vision::DiffOptions { masks, max_pixels })
+struct Comparison {
+    pixels: Diff,
+    changes: Vec<Difference>,
+    mode: DiffMode,
+}
+
+impl Comparison {
+    fn of(expected: &Snapshot, actual: &Snapshot, options: &DiffOptions) -> Comparison {
+        // What is masked may have been wider then than now.
+        let then = expected.masks.iter().filter(|then| actual.masks.iter().any(|now| overlaps(then, now)));
+        let masks = then.chain(&actual.masks).copied().collect();
+        let pixels = compare(
+            &expected.picture,
+            &actual.picture,
+            &truetap_vision::DiffOptions { masks, max_pixels: options.max_pixels },
+        );
+        let things = expected.things.as_ref().zip(actual.things.as_ref());
+        let things = things.filter(|_| !pixels.same || options.mode != DiffMode::Pixels);
+        Comparison {
+            changes: things.map(|(old, new)| changes(old, new, options.mode)).unwrap_or_default(),
+            pixels,
+            mode: options.mode,
+        }
+    }
+
+    fn is_same(&self) -> bool {
+        if self.mode == DiffMode::Pixels { self.pixels.same } else { self.changes.is_empty() }
+    }
+
+    fn describe(&self) -> String {
+        let headline = match self.mode {
+            DiffMode::Pixels => self.pixels.describe(),
+            DiffMode::Layout => "the layout has changed".to_owned(),
+            DiffMode::Content => "the content has changed".to_owned(),
+        };
+        headline + &listed(&self.changes)
+    }
 }
 
 impl Tester {
-    /// Paints over every match of each mask, so that what it hides never reaches a baseline.
-    async fn paint_masks(&self, photo: &mut Photo, masks: &[Target]) -> Outcome<Vec<PixelRect>> {
-        let mut painted = Vec::new();
+    /// The boxes of every match of each mask.
+    async fn boxes_of(&self, masks: &[Target]) -> Outcome<Vec<Rect>> {
+        let mut boxes = Vec::new();
         for mask in masks {
             let elements = self.locate(mask, Purpose::See).await?.elements;
             let measures = self.driver.measure(&elements).await?.into_iter().flatten();
-            painted.extend(measures.map(|measure| photo.pixels_of(measure.rect.union(&measure.ink))));
+            boxes.extend(measures.map(|measure| measure.rect.union(&measure.ink)));
         }
-        painted.iter().for_each(|mask| photo.picture.fill(*mask, MASK_COLOUR));
-        Ok(painted)
+        Ok(boxes)
     }
 
-    async fn masked_screen(&mut self, options: &DiffOptions) -> Outcome<(Picture, Vec<PixelRect>)> {
+    /// What a mask hides is painted over, so that it never reaches a baseline.
+    async fn snapshot(&self, View { mut photo, layout }: View, options: &DiffOptions) -> Outcome<Snapshot> {
+        let boxes = self.boxes_of(&options.mask).await?;
+        let masks: Vec<PixelRect> = boxes.iter().map(|rect| photo.pixels_of(*rect)).collect();
+        masks.iter().for_each(|mask| photo.picture.fill(*mask, MASK_COLOUR));
+        let things = Some(Inventory::of(&layout, photo.rect, Some(&photo), &boxes));
+        Ok(Snapshot { picture: photo.picture, masks, things })
+    }
+
+    async fn snapshot_now(&mut self, options: &DiffOptions) -> Outcome<Snapshot> {
         self.look(Depth::Thorough).await?;
         let area = match &options.target {
             Some(target) => self.area_of(target).await?,
             None if options.full_page => Area::FullPage,
             None => Area::Viewport,
         };
-        let mut photo = self.picture(area, true).await?;
-        let masks = self.paint_masks(&mut photo, &options.mask).await?;
-        Ok((photo.picture, masks))
+        let view = self.view(area).await?;
+        self.snapshot(view, options).await
     }
 
     pub(super) async fn assert_baseline(&mut self, name: &str, options: &DiffOptions) -> Outcome<Held> {
@@ -57,43 +101,42 @@ impl Tester {
             Err(_) if self.setup.update_baselines => None,
             loaded => loaded?,
         };
+        // A picture alone says nothing of words or boxes.
+        let expected = expected
+            .filter(|it| it.things.is_some() || (options.mode == DiffMode::Pixels && !self.setup.update_baselines));
         self.settle(self.current.timeout, |_| true).await?;
         self.current.renew();
 
         // A screen is judged wrong, or taken as a baseline, only once it has stopped changing.
         let mut previous: Option<Picture> = None;
-        let (actual, masks, diff) = loop {
+        let (actual, comparison) = loop {
             let is_complete = !self.traffic.is_fetching_looks();
-            let (actual, masks) = self.masked_screen(options).await?;
-            let diff = expected.as_ref().map(|(picture, painted)| {
-                // What is masked may have been wider then than now.
-                let then = painted.iter().filter(|then| masks.iter().any(|now| overlaps(then, now)));
-                compare_with(picture, &actual, then.chain(&masks).copied().collect(), options.max_pixels)
-            });
-            if diff.as_ref().is_some_and(|diff| diff.same) {
+            let actual = self.snapshot_now(options).await?;
+            let comparison = expected.as_ref().map(|expected| Comparison::of(expected, &actual, options));
+            if comparison.as_ref().is_some_and(Comparison::is_same) {
                 return Ok(Held::because(format!("it matches {}", baseline.name), false));
             }
-            let is_steady = previous.is_some_and(|previous| compare_with(&previous, &actual, Vec::new(), None).same);
+            let is_steady = previous.is_some_and(|it| compare(&it, &actual.picture, &Default::default()).same);
             if is_steady || !self.pause().await {
-                break (actual, masks, diff);
+                break (actual, comparison);
             }
-            previous = is_complete.then_some(actual);
+            previous = is_complete.then_some(actual.picture);
         };
 
         if self.setup.update_baselines {
-            baseline.save(&actual, &masks).map_err(unwritable)?;
+            baseline.save(&actual).map_err(unwritable)?;
             return Ok(Held::because(format!("accepted as {}", baseline.name), false));
         }
-        self.keep_diff(name, expected.as_ref().map(|(picture, _)| picture).zip(diff.as_ref()), &actual)?;
+        self.keep_diff(name, expected.as_ref().zip(comparison.as_ref()), &actual)?;
         let help = "if the screen in the report is right, run again with --update";
-        let Some(diff) = diff else {
-            let doubt = Failure::new(Reason::NoBaseline, format!("there is no {} to compare with", baseline.name))
-                .help(help)
-                .at(&self.step().site);
+        let Some(comparison) = comparison else {
+            let lacking = if baseline.exists() { baseline.name.replace(".png", ".json") } else { baseline.name };
+            let doubt = Failure::new(Reason::NoBaseline, format!("there is no {lacking} to compare with"));
+            let doubt = doubt.help(help).at(&self.step().site);
             self.log.doubt(doubt.clone());
             return Ok(Held { evidence: doubt.message, proves: false, before: false });
         };
-        Err(refuted(format!("the screen differs from {}: {}", baseline.name, diff.describe())).help(help).into())
+        Err(refuted(format!("the screen differs from {}: {}", baseline.name, comparison.describe())).help(help).into())
     }
 
     pub(super) async fn assert_same_captures(
@@ -101,30 +144,26 @@ impl Tester {
         [first, second]: [usize; 2],
         options: &DiffOptions,
     ) -> Outcome<Held> {
-        let (mut first, mut second) = (self.captured(first)?.photo, self.captured(second)?.photo);
+        let (first, second) = (self.captured(first)?, self.captured(second)?);
         self.look(Depth::Thorough).await?;
-        let masks =
-            [self.paint_masks(&mut first, &options.mask).await?, self.paint_masks(&mut second, &options.mask).await?];
-        let diff = compare_with(&first.picture, &second.picture, masks.concat(), options.max_pixels);
-        if diff.same {
+        let (first, second) = (self.snapshot(first, options).await?, self.snapshot(second, options).await?);
+        let comparison = Comparison::of(&first, &second, options);
+        if comparison.is_same() {
             return Ok(Held::because("the captures match", false));
         }
-        self.keep_diff("captures", Some((&first.picture, &diff)), &second.picture)?;
-        Err(refuted(format!("the captures differ: {}", diff.describe())).into())
+        self.keep_diff("captures", Some((&first, &comparison)), &second)?;
+        Err(refuted(format!("the captures differ: {}", comparison.describe())).into())
     }
 
-    fn keep_diff(&mut self, name: &str, compared: Option<(&Picture, &Diff)>, actual: &Picture) -> Outcome<()> {
-        let number = self.step_index() + 1;
-        let keep = |kind: &str, picture: &Picture| {
-            self.setup.keep(&format!("step-{number}-{kind}.png"), &picture.to_png()).map_err(unwritable)
-        };
+    fn keep_diff(&mut self, name: &str, compared: Option<(&Snapshot, &Comparison)>, actual: &Snapshot) -> Outcome<()> {
+        let keep = |kind: &str, picture: &Picture| self.keep_picture(kind, picture);
         let record = DiffRecord {
             name: name.to_owned(),
-            expected: compared.map(|(expected, _)| keep("expected", expected)).transpose()?,
-            actual: keep("actual", actual)?,
-            marked: compared.map(|(_, diff)| keep("marked", &diff.marked(actual))).transpose()?,
-            changed_pixels: compared.map_or(0, |(_, diff)| diff.changed_pixels),
-            changes: Vec::new(),
+            expected: compared.map(|(expected, _)| keep("expected", &expected.picture)).transpose()?,
+            actual: keep("actual", &actual.picture)?,
+            marked: compared.map(|(_, it)| keep("marked", &it.pixels.marked(&actual.picture))).transpose()?,
+            changed_pixels: compared.map_or(0, |(_, it)| it.pixels.changed_pixels),
+            changes: compared.iter().flat_map(|(_, it)| &it.changes).take(MOST_CHANGES_KEPT).cloned().collect(),
         };
         self.step().diff = Some(record);
         Ok(())

@@ -8,3 +8,5 @@ mod layout;
 mod places;
 mod state;
 mod words;
+
+pub(crate) use layout::{Confirmations, MOST_FAULTS};

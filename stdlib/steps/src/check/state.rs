@@ -2,7 +2,7 @@
 
 use regex::{Regex, RegexBuilder};
 use truetap_driver::{Depth, ElementId, Pending, Screen, State};
-use truetap_evidence::Failure;
+use truetap_evidence::{Failure, Reason};
 use truetap_locate::{Phrase, Purpose, describe, fold};
 use truetap_types::{Expectation, Target};
 
@@ -11,6 +11,7 @@ use crate::Tester;
 use crate::failures::{Outcome, Stop, quote, unsettled};
 use crate::reach::is_disabled;
 use crate::read::value_of;
+use crate::sight::{Extent, image_in};
 
 /// What is wrong with one element, if anything is.
 fn flaw(screen: &Screen, id: ElementId, expected: &Expectation, pattern: Option<&Regex>) -> Option<String> {
@@ -113,17 +114,29 @@ impl Tester {
         let mut held_before = None;
         loop {
             let pending = self.look(Depth::Thorough).await?;
-            let judged = self.judge_state(&self.screen, target, expected, pattern.as_ref()).await?;
+            let mut judged = match image_in(target) {
+                Some(_) => Err(unsettled(&pending, self.current.timeout).into()),
+                None => self.judge_state(&self.screen, target, expected, pattern.as_ref()).await?,
+            };
+            let is_missing = judged.as_ref().is_err_and(|stop| stop.0.reason == Reason::TargetMissing);
+            let may_be_painted = image_in(target).is_some()
+                || (is_missing && matches!(purpose_of(expected), None | Some(Purpose::Read)));
+            if let Some(extent) = self.extent_due(target, &pending).filter(|_| may_be_painted)
+                && let Some(named) = self.see(target, if needs_rest { Extent::Page } else { extent }).await?
+            {
+                judged = self.judge_state(self.screen_with_marks(), &named, expected, pattern.as_ref()).await?;
+                match &mut judged {
+                    Ok(evidence) => return Ok(Held::because(format!("{evidence}, going by the pixels"), false)),
+                    Err(stop) => stop.0.message = stop.0.message.replace(&named.to_string(), &target.to_string()),
+                }
+            }
             if let Ok(evidence) = &judged {
                 // What the action has replaced can't be selected or measured any more, so that miss says nothing.
                 let (before, is_sure) = match held_before {
                     Some(known) => known,
                     None => match self.judge_state(&self.last.before, target, expected, pattern.as_ref()).await? {
                         Ok(_) => (true, true),
-                        Err(stop) => (
-                            false,
-                            stop.0.reason == truetap_evidence::Reason::Assertion || matches!(target, Target::Words(_)),
-                        ),
+                        Err(stop) => (false, stop.0.reason == Reason::Assertion || matches!(target, Target::Words(_))),
                     },
                 };
                 held_before = Some((before, is_sure));

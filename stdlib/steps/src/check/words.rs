@@ -7,6 +7,7 @@ use truetap_types::Target;
 use super::judge::{Held, refuted};
 use crate::Tester;
 use crate::failures::{Outcome, Stop, quote, seconds, unsettled};
+use crate::sight::Extent;
 
 const MOST_LINES_COMPARED: usize = 5000;
 
@@ -57,11 +58,25 @@ impl Tester {
                     let before = line_with(&self.last.before, place, &phrase).is_some();
                     return Ok(Held::because("it can be seen, and the last action has settled", before));
                 }
+                let extent = self.extent_due(&words.into(), &pending).filter(|_| shown.is_none() && !fresh);
+                if let Some(extent) = extent
+                    && self.painted_line_with(place, &phrase, extent).await?.is_some()
+                {
+                    self.step().resolved_by = Some("ocr".to_owned());
+                    return Ok(Held::because("it can be read in a picture, and the last action has settled", false));
+                }
             }
             if !self.pause().await {
                 return Err(self.explain_absence(words, &place?, shown.is_some(), fresh, &pending));
             }
         }
+    }
+
+    async fn painted_line_with(&mut self, place: &Place, phrase: &Phrase, extent: Extent) -> Outcome<Option<String>> {
+        let has_words = self.read_pictures(extent).await?;
+        let line = has_words.then(|| line_with(self.screen_with_marks(), place, phrase)).flatten();
+        self.painted_words.extend(line.clone());
+        Ok(line)
     }
 
     fn appearance(&self, phrase: &Phrase, place: &Place) -> Held {
@@ -89,8 +104,8 @@ impl Tester {
                 refuted(format!("{quoted} is on the screen, but not in that part of it"))
             }
             () => {
-                let failure = refuted(format!("{quoted} was not seen in {waited}"));
-                match self.hint_for(words, place) {
+                let failure = self.unless_unread(refuted(format!("{quoted} was not seen in {waited}")));
+                match self.hint_for(words, place).filter(|_| failure.help.is_none()) {
                     Some(hint) => failure.help(hint),
                     None => failure,
                 }
@@ -116,7 +131,7 @@ impl Tester {
                 0.0
             }
         };
-        let lines = lines_in(&self.screen, place).into_iter().take(MOST_LINES_COMPARED);
+        let lines = lines_in(self.screen_with_marks(), place).into_iter().take(MOST_LINES_COMPARED);
         let nearest = lines
             .map(|line| (likeness(&line.text), line.text))
             .filter(|(likeness, _)| *likeness >= 0.5)
@@ -130,7 +145,8 @@ impl Tester {
     }
 
     fn absence(&self, phrase: &Phrase, place: &Place) -> Held {
-        let (evidence, proves) = match self.has_seen(phrase) {
+        let (evidence, proves) = match self.has_seen(phrase) || self.painted_words.iter().any(|line| phrase.is_in(line))
+        {
             false => ("it was never seen, so this proves nothing", false),
             true if self.traffic.is_error_page(&self.address) => ("this is an error page, so it proves nothing", false),
             true => ("it was seen earlier, and is gone", true),
@@ -138,7 +154,7 @@ impl Tester {
         Held { proves, ..Held::because(evidence, line_with(&self.last.before, place, phrase).is_none()) }
     }
 
-    pub(super) async fn assert_no_words(&mut self, words: &str, within: Option<&Target>, _ocr: bool) -> Outcome<Held> {
+    pub(super) async fn assert_no_words(&mut self, words: &str, within: Option<&Target>, ocr: bool) -> Outcome<Held> {
         let phrase = Phrase::new(words);
         loop {
             let pending = self.look(Depth::Thorough).await?;
@@ -158,6 +174,9 @@ impl Tester {
                 if (came_meanwhile || self.has_appeared(&phrase, place.as_deref())) && !self.awaits_interrupt().await? {
                     let line = shown.map_or(", and went again".to_owned(), |line| format!(": {}", quote(&line)));
                     return Err(refuted(format!("{} appeared after the last action{line}", quote(words))).into());
+                }
+                if ocr && shown.is_none() && pending.is_empty() {
+                    shown = self.painted_line_with(place, &phrase, Extent::Everything).await?;
                 }
                 if shown.is_none() && pending.is_empty() {
                     return Ok(self.absence(&phrase, place));

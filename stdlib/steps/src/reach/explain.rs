@@ -7,6 +7,7 @@ use truetap_types::Target;
 
 use crate::Tester;
 use crate::failures::seconds;
+use crate::sight::image_in;
 
 const MOST_MATCHES_LISTED: usize = 6;
 
@@ -86,8 +87,11 @@ impl Tester {
         let translation = self.setup.words.translation(&target.words()).zip(self.setup.region.as_ref());
         message.extend(translation.map(|(words, region)| format!(", which in {region} is {words:?}")));
         message.extend(found.missing_anchor.as_ref().map(|anchor| format!(", and nothing to {anchor}")));
-        let failure = Failure::new(Reason::TargetMissing, message);
-        match self.scene(&self.screen).nearest_names(found.missing_anchor.as_ref().unwrap_or(target)) {
+        let failure = self.unless_unread(Failure::new(Reason::TargetMissing, message));
+        if failure.help.is_some() || image_in(target).is_some() {
+            return failure;
+        }
+        match self.scene(self.screen_with_marks()).nearest_names(found.missing_anchor.as_ref().unwrap_or(target)) {
             _ if self.address.starts_with("about:") => failure.help("no page is open yet; begin with open(\"/\")"),
             names if names.is_empty() => failure,
             names => failure.help(format!("the nearest: {}", names.join(", "))),
@@ -95,7 +99,7 @@ impl Tester {
     }
 
     pub(crate) fn ambiguous(&self, target: &Target, elements: &[ElementId]) -> Failure {
-        let scene = Scene::new(&self.screen);
+        let scene = Scene::new(elements.first().map_or(&self.screen, |first| self.screen_of(*first)));
         let mut message = format!("{target} could mean {} things:", elements.len());
         for (id, number) in elements.iter().zip(1..=MOST_MATCHES_LISTED) {
             message += &format!("\n{number}. {}", scene.describe_in_place(*id));

@@ -44,7 +44,8 @@ fn places_at(template: &Template, within: &Sums, scale: f64) -> Vec<Area> {
     // The template moves by half a cell, or thin lines could fall between its places.
     let (across, down) = (width / columns as f64 / 2.0, height / rows as f64 / 2.0);
     let shape = ((within.area.width / across).round() as usize, (within.area.height / down).round() as usize);
-    let halves = within.grid(Area { width: across * shape.0 as f64, height: down * shape.1 as f64, ..within.area }, shape);
+    let halves =
+        within.grid(Area { width: across * shape.0 as f64, height: down * shape.1 as f64, ..within.area }, shape);
     let mut peaks = Vec::new();
     for appearance in template.appearances((columns, rows)) {
         peaks.extend(Scores::of(&appearance, &halves).peaks());

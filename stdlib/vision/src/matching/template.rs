@@ -137,7 +137,8 @@ fn distinct(mut fits: Vec<Fit>) -> Vec<Fit> {
     fits.sort_by(|one, other| other.score.total_cmp(&one.score));
     let mut kept: Vec<Fit> = Vec::new();
     for fit in fits {
-        let is_same = |it: &Fit| it.area.shared_with(fit.area).size() > SAME_PLACE * it.area.size().max(fit.area.size());
+        let is_same =
+            |it: &Fit| it.area.shared_with(fit.area).size() > SAME_PLACE * it.area.size().max(fit.area.size());
         if !kept.iter().any(is_same) {
             kept.push(fit);
         }

@@ -76,8 +76,9 @@ fn a_transparent_template_is_found_on_any_ground_but_only_in_its_own_colour() {
 
 #[test]
 fn words_are_found_at_another_pixel_ratio_but_not_with_another_digit() {
-    let [small, large] = [&include_bytes!("../fixtures/prices@1x.png")[..], include_bytes!("../fixtures/prices@2x.png")]
-        .map(|png| Picture::decode(png).unwrap());
+    let [small, large] =
+        [&include_bytes!("../fixtures/prices@1x.png")[..], include_bytes!("../fixtures/prices@2x.png")]
+            .map(|png| Picture::decode(png).unwrap());
     for column in 0..3 {
         let wanted = large.crop(rect(column * 240, 0, 240, 60));
         let mut rows: Vec<u32> = places(&wanted, &small.crop(rect(column * 120, 0, 120, 210)))

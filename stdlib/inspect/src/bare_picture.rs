@@ -1,1 +1,0 @@
-//! The faults that show in a picture with no tree.

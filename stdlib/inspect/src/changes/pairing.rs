@@ -1,0 +1,91 @@
+//! Which thing on the later screen is which of the earlier.
+
+use similar::{Algorithm, DiffTag, capture_diff_slices};
+use truetap_driver::Rect;
+
+use super::inventory::{Sort, Thing};
+
+/// Boxes that differ by no more than this are in the same place.
+pub(super) const SAME_PLACE: f64 = 2.0;
+/// With more things left than this, the screens have little in common, and each is only added or removed.
+const MOST_LEFT: usize = 3000;
+
+/// Whether two boxes hang from the same point, as a left-aligned, a centred or a right-aligned text does.
+pub(super) fn share_anchor(one: Rect, other: Rect) -> bool {
+    let is_same = |edge: fn(&Rect) -> f64| (edge(&one) - edge(&other)).abs() <= SAME_PLACE;
+    (is_same(|it| it.y) || is_same(|it| it.centre().y))
+        && (is_same(|it| it.x) || is_same(|it| it.centre().x) || is_same(Rect::right))
+}
+
+pub(super) struct Pairing {
+    /// For each earlier thing, its place among the later.
+    pub partners: Vec<Option<usize>>,
+    pub is_taken: Vec<bool>,
+    /// Runs of things of which the words are the same, though they are divided up differently.
+    pub regrouped: [Vec<usize>; 2],
+}
+
+impl Pairing {
+    pub fn of(old: &[Thing], new: &[Thing]) -> Pairing {
+        let mut pairing = Pairing {
+            partners: vec![None; old.len()],
+            is_taken: vec![false; new.len()],
+            regrouped: Default::default(),
+        };
+        let keys = |things: &[Thing]| things.iter().map(|it| (it.sort, it.text.clone())).collect::<Vec<_>>();
+        let hunks: Vec<_> = capture_diff_slices(Algorithm::Patience, &keys(old), &keys(new))
+            .iter()
+            .map(|it| it.as_tag_tuple())
+            .collect();
+        for (_, from, to) in hunks.iter().filter(|hunk| hunk.0 == DiffTag::Equal) {
+            from.clone().zip(to.clone()).for_each(|(from, to)| pairing.join(from, to));
+        }
+        if pairing.partners.iter().filter(|it| it.is_none()).count() > MOST_LEFT {
+            return pairing;
+        }
+        let replacements =
+            || hunks.iter().filter(|hunk| hunk.0 == DiffTag::Replace).map(|hunk| (hunk.1.clone(), hunk.2.clone()));
+        for (from, to) in replacements() {
+            let letters = |things: &[Thing]| {
+                let words = things.iter().filter(|it| it.sort == Sort::Words);
+                words.flat_map(|it| it.text.split_whitespace()).collect::<String>()
+            };
+            if letters(&old[from.clone()]) == letters(&new[to.clone()]) {
+                pairing.regrouped[0].extend(from);
+                pairing.regrouped[1].extend(to);
+            }
+        }
+        // Place comes before words, so that two prices that have swapped are changes and not moves.
+        let (all_old, all_new) = (0..old.len(), 0..new.len());
+        pairing.join_where(old, new, all_old.clone(), all_new.clone(), |a, b| {
+            a.style == b.style && share_anchor(a.rect, b.rect)
+        });
+        pairing.join_where(old, new, all_old.clone(), all_new.clone(), |a, b| a.text == b.text);
+        pairing.join_where(old, new, all_old, all_new, |a, b| share_anchor(a.rect, b.rect));
+        for (from, to) in replacements() {
+            pairing.join_where(old, new, from, to, |a, b| a.style == b.style || a.rect.intersection(&b.rect).is_some());
+        }
+        pairing
+    }
+
+    fn join(&mut self, from: usize, to: usize) {
+        (self.partners[from], self.is_taken[to]) = (Some(to), true);
+    }
+
+    fn join_where(
+        &mut self,
+        old: &[Thing],
+        new: &[Thing],
+        from: std::ops::Range<usize>,
+        to: std::ops::Range<usize>,
+        belong: impl Fn(&Thing, &Thing) -> bool,
+    ) {
+        for from in from {
+            let fits =
+                |&to: &usize| !self.is_taken[to] && old[from].sort == new[to].sort && belong(&old[from], &new[to]);
+            if let Some(to) = self.partners[from].is_none().then(|| to.clone().find(fits)).flatten() {
+                self.join(from, to);
+            }
+        }
+    }
+}

@@ -1,1 +1,0 @@
-//! What each step saw, for comparing one site with another.

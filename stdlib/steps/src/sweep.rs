@@ -1,0 +1,128 @@
+//! The layout's faults over a range of viewport widths.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use truetap_driver::Size;
+use truetap_inspect::layout::Fault;
+use truetap_types::{Finding, LayoutOptions};
+
+use crate::Tester;
+use crate::album::Album;
+use crate::check::{Confirmations, MOST_FAULTS};
+use crate::failures::Outcome;
+
+/// A fault that begins and ends between two tried widths, and at no breakpoint, is missed.
+const STRIDE: usize = 20;
+const MOST_BREAKPOINTS: usize = 40;
+/// A page that never comes to rest would have every width tried.
+const MOST_WIDTHS: usize = 600;
+/// How long a page may take to answer a new width by script.
+const RELAYOUT: Duration = Duration::from_millis(400);
+/// A fault that comes back within so many pixels, as words wrap, is the same finding.
+const SHORTEST_GAP: u32 = 80;
+
+#[derive(Default)]
+struct Sweep {
+    faults: BTreeMap<u32, Vec<Fault>>,
+    confirmations: Confirmations,
+}
+
+fn causes(faults: &[Fault]) -> Vec<u64> {
+    let mut causes: Vec<u64> = faults.iter().map(|fault| fault.cause).collect();
+    causes.sort_unstable();
+    causes
+}
+
+impl Sweep {
+    /// A width between two that have different faults.
+    fn unresolved(&self) -> Option<u32> {
+        let mut neighbours = self.faults.iter().zip(self.faults.iter().skip(1));
+        let (low, high) = neighbours.find(|(low, high)| high.0 - low.0 > 1 && causes(low.1) != causes(high.1))?;
+        Some(low.0.midpoint(*high.0)).filter(|_| self.faults.len() < MOST_WIDTHS)
+    }
+
+    /// Each fault as it is at its least width, with the runs of widths at which it shows.
+    fn ranges(&self) -> Vec<(&Fault, Vec<[u32; 2]>)> {
+        let (mut ranges, mut previous) = (Vec::<(&Fault, Vec<[u32; 2]>)>::new(), 0);
+        for (&width, faults) in &self.faults {
+            for fault in faults {
+                let runs = ranges.iter_mut().rfind(|(first, _)| first.cause == fault.cause).map(|(_, runs)| runs);
+                match runs.map(|runs| (runs[runs.len() - 1], runs)) {
+                    Some(([from, to], runs)) if to == previous => *runs.last_mut().expect("it has one") = [from, width],
+                    Some(([_, to], runs)) if width - to <= SHORTEST_GAP => runs.push([width, width]),
+                    _ => ranges.push((fault, vec![[width, width]])),
+                }
+            }
+            previous = width;
+        }
+        ranges
+    }
+}
+
+impl Tester {
+    async fn resize_to(&mut self, width: u32) -> Outcome<()> {
+        self.browser()?.resize(Size { width, ..self.driver.viewport() }).await?;
+        self.absorb();
+        // No assertion is about what this did.
+        self.last.held_before = None;
+        self.current.renew();
+        Ok(())
+    }
+
+    async fn try_width(&mut self, width: u32, options: &LayoutOptions, sweep: &mut Sweep) -> Outcome<()> {
+        self.resize_to(width).await?;
+        let mut faults = self.faults(options, &mut sweep.confirmations).await?.0;
+        // Only a change is worth waiting for the page's scripts.
+        let narrower = sweep.faults.range(..width).next_back().map(|(_, faults)| causes(faults)).unwrap_or_default();
+        if causes(&faults) != narrower && !self.observe(truetap_driver::Depth::Quick).await?.is_empty() {
+            self.settle(RELAYOUT, |_| true).await?;
+            faults = self.faults(options, &mut sweep.confirmations).await?.0;
+        }
+        sweep.faults.insert(width, faults);
+        Ok(())
+    }
+
+    /// Leaves the viewport as it was.
+    pub(crate) async fn sweep(&mut self, widths: [u32; 2], options: &LayoutOptions) -> Outcome<Vec<Finding>> {
+        let original = self.driver.viewport().width;
+        let findings = self.try_widths(widths, options).await;
+        self.resize_to(original).await?;
+        findings
+    }
+
+    async fn try_widths(&mut self, [from, to]: [u32; 2], options: &LayoutOptions) -> Outcome<Vec<Finding>> {
+        let breakpoints = self.browser()?.breakpoints().await?.into_iter().filter(|it| (from..=to).contains(it));
+        let around = breakpoints.take(MOST_BREAKPOINTS).flat_map(|it| [it.saturating_sub(1), it, it + 1]);
+        let mut widths: Vec<u32> =
+            (from..to).step_by(STRIDE).chain([to]).chain(around).map(|it| it.clamp(from, to)).collect();
+        widths.sort_unstable();
+        widths.dedup();
+        let mut sweep = Sweep::default();
+        for width in widths {
+            self.try_width(width, options, &mut sweep).await?;
+        }
+        while let Some(width) = sweep.unresolved() {
+            self.try_width(width, options, &mut sweep).await?;
+        }
+
+        let (mut findings, mut albums) = (Vec::new(), BTreeMap::new());
+        for (fault, runs) in sweep.ranges().into_iter().take(MOST_FAULTS) {
+            let widths = [runs[0][0], runs[runs.len() - 1][1]];
+            if !albums.contains_key(&widths[0]) {
+                self.resize_to(widths[0]).await?;
+                self.settle(RELAYOUT, |_| true).await?;
+                albums = BTreeMap::from([(widths[0], Album::of(self.survey().await?.page))]);
+            }
+            let mut finding = Finding { widths: Some(widths), ..fault.finding.clone() };
+            let gaps: Vec<String> =
+                runs.windows(2).map(|pair| format!("{}–{}", pair[0][1] + 1, pair[1][0] - 1)).collect();
+            finding.message.extend((!gaps.is_empty()).then(|| format!(" (but not at {} px)", gaps.join(", "))));
+            for album in albums.values_mut() {
+                finding = self.illustrate(finding, album).await?;
+            }
+            findings.push(finding);
+        }
+        Ok(findings)
+    }
+}
