@@ -6,6 +6,7 @@ mod output;
 mod repl;
 mod request;
 mod signals;
+mod subject;
 
 use std::process::ExitCode;
 

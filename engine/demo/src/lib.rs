@@ -5,6 +5,7 @@ mod api;
 mod art;
 mod catalog;
 mod example;
+mod faults;
 mod order;
 mod pricing;
 mod region;
@@ -13,4 +14,5 @@ mod site;
 mod visitor;
 
 pub use example::write_example;
+pub use faults::FAULTS;
 pub use shop::Shop;

@@ -8,6 +8,7 @@ use axum::routing::get;
 use axum::{Extension, Router};
 use include_dir::{Dir, include_dir};
 
+use crate::faults::Planted;
 use crate::visitor::Visitor;
 use crate::{art, catalog};
 
@@ -35,20 +36,24 @@ pub fn pages() -> Router {
         .iter()
         .fold(Router::new(), |router, address| router.route(address, get(page)))
         .route("/product/{id}", get(product_page))
-        .fallback(async |visitor| (StatusCode::NOT_FOUND, page(visitor).await))
+        .fallback(async |visitor, faults| (StatusCode::NOT_FOUND, page(visitor, faults).await))
 }
 
 pub fn files() -> Router {
     Router::new().route("/assets/{*path}", get(asset)).route("/art/{id}/{file}", get(picture))
 }
 
-async fn page(Extension(visitor): Extension<Visitor>) -> Html<String> {
-    Html(PAGE.replace("{locale}", visitor.region.locale()))
+async fn page(Extension(visitor): Extension<Visitor>, Extension(faults): Extension<Planted>) -> Html<String> {
+    Html(PAGE.replace("{locale}", visitor.region.locale()).replace("{faults}", &faults.0))
 }
 
-async fn product_page(Path(id): Path<String>, visitor: Extension<Visitor>) -> (StatusCode, Html<String>) {
+async fn product_page(
+    Path(id): Path<String>,
+    visitor: Extension<Visitor>,
+    faults: Extension<Planted>,
+) -> (StatusCode, Html<String>) {
     let exists = id.parse().ok().and_then(catalog::product).is_some();
-    (if exists { StatusCode::OK } else { StatusCode::NOT_FOUND }, page(visitor).await)
+    (if exists { StatusCode::OK } else { StatusCode::NOT_FOUND }, page(visitor, faults).await)
 }
 
 async fn asset(Path(path): Path<String>) -> Result<Response, StatusCode> {

@@ -8,6 +8,7 @@ import { caseBadges } from "#overview";
 import { problemCard } from "#problem";
 import { adjust, currentRoute, linkTo } from "#route";
 import { decisiveStep, numberOf } from "#run";
+import { sights } from "#sights";
 import { stepList } from "#steps";
 import { VERDICT_NAMES, verdictMark } from "#verdicts";
 import { viewer } from "#viewer";
@@ -25,9 +26,9 @@ export function neighbour(testCase, offset) {
 /** @param {Case} testCase */
 export function caseView(testCase) {
   const { steps } = testCase;
-  const parts = steps.length ? [stepList(testCase), viewer(testCase, moveStep), trafficCard(testCase)] : [];
-  const [list, ...details] = parts.map((part) => part.element);
-  const records = [findingsCard(testCase), mocksCard(testCase), retriesCard(testCase)];
+  const parts = steps.length ? [stepList(testCase), viewer(testCase, moveStep), sights(testCase), trafficCard(testCase)] : [];
+  const [list, screen, seen, traffic] = parts.map((part) => part.element);
+  const [findings, records] = [findingsCard(testCase), [mocksCard(testCase), retriesCard(testCase)]];
   const navigation = element("nav", { class: "case-nav", "aria-label": "Cases" });
   let chosen = -1;
 
@@ -42,8 +43,8 @@ export function caseView(testCase) {
   }
 
   const body = steps.length
-    ? element("div", { class: "case-body" }, list, element("div", { class: "stack" }, details, records))
-    : [element("p", { class: "card empty" }, "This case ran no steps."), ...records];
+    ? element("div", { class: "case-body" }, list, element("div", { class: "stack" }, screen, seen, findings, traffic, records))
+    : [element("p", { class: "card empty" }, "This case ran no steps."), findings, ...records];
   return {
     testCase,
     moveStep,

@@ -2,6 +2,7 @@
 
 import { badge, card, element, fill, switcher } from "#dom";
 import { counted, duration, place } from "#format";
+import { picture } from "#picture";
 import { adjust } from "#route";
 import { isError, requestFailed, run } from "#run";
 
@@ -53,9 +54,15 @@ export function trafficCard({ steps }) {
 
 /** @param {Case} testCase */
 export function findingsCard({ findings, steps }) {
-  const rows = findings.map(({ kind, message, step }) => [
+  const rows = findings.map(({ kind, message, step, widths, picture: path }) => [
     badge(kind, "uncertain"),
-    message,
+    element(
+      "div",
+      { class: "finding cut" },
+      message,
+      widths && element("span", { class: "quiet" }, `At widths of ${widths[0]} to ${widths[1]} px`),
+      path && picture(path, `The place of this ${kind} finding`),
+    ),
     step !== undefined && step < steps.length && stepLink(step),
   ]);
   return rows.length > 0 && card("Findings", null, table("Findings", ["Kind", "Message", "Step"], rows));
@@ -119,7 +126,7 @@ function stepLink(index) {
  * @param {string[]} headings
  * @param {Child[][]} rows
  */
-function table(label, headings, rows) {
+export function table(label, headings, rows) {
   const head = element("tr", {}, ...headings.map((heading) => element("th", { scope: "col" }, heading)));
   const body = rows.map((cells) => element("tr", {}, ...cells.map((cell) => element("td", {}, cell))));
   const whole = element("table", { "aria-label": label }, element("thead", {}, head), element("tbody", {}, body));

@@ -6,9 +6,16 @@
  * @typedef {{ file: string, line: number, column: number }} Site
  * @typedef {Site & { first_line: number, lines: string[] }} Excerpt
  * @typedef {Site & { pattern: string, hits: number, optional: boolean }} Mock
- * @typedef {{ kind: string, message: string, box?: Box, step?: number }} Finding
+ * @typedef {{ kind: string, message: string, box?: Box, step?: number, widths?: number[], picture?: string }} Finding
  * @typedef {{ path: string, viewport: [number, number] }} Frame
- * @typedef {{ name: string, expected: ?string, actual: string, marked: ?string, changed_pixels: number }} Diff
+ * @typedef {{ kind: string, before: ?string, after: ?string, box: Box }} Difference
+ * @typedef {{
+ *   name: string, expected: ?string, actual: string, marked: ?string, changed_pixels: number, changes?: Difference[]
+ * }} Diff
+ * @typedef {{ correlation: number, chi_square: number, intersection: number }} Measures
+ * @typedef {Measures & { box: Box, position: number, discounted?: string }} Tile
+ * @typedef {{ before: string, after: string, viewport: [number, number], whole_screen: Measures, tiles: Tile[] }} Tap
+ * @typedef {{ outcome?: string, frame?: Frame, new_frame?: Frame, changes: Difference[], requests: string[] }} Against
  * @typedef {{ level: string, text: string }} ConsoleLine
  * @typedef {{
  *   method: string, url: string, resource: string, served: string, status: ?number, error?: string,
@@ -17,7 +24,7 @@
  * @typedef {Site & {
  *   kind: string, title: string, groups?: string[], ok: boolean, skipped?: boolean, proves?: boolean,
  *   message?: string, started_ms: number, duration_ms: number, resolved_by?: string, box?: Box, frame?: Frame,
- *   diff?: Diff, requests?: SentRequest[], console?: ConsoleLine[]
+ *   diff?: Diff, tap?: Tap, against?: Against, card?: string, requests?: SentRequest[], console?: ConsoleLine[]
  * }} Step
  * @typedef {{
  *   account?: string,
@@ -56,7 +63,7 @@ export function numberOf(testCase) {
 
 /** The index of the step that best shows how a case ended. @param {Case} testCase */
 export function decisiveStep({ steps, verdict }) {
-  if (verdict === "passed") return 0;
+  if (verdict === "passed") return Math.max(0, steps.findIndex((step) => step.against));
   const decisive = [steps.findIndex((step) => !step.ok && !step.skipped), steps.findIndex((step) => step.diff)];
   return decisive.find((index) => index >= 0) ?? steps.length - 1;
 }

@@ -1,6 +1,6 @@
 // A case's steps, under their groups, each with its place on the case's timeline.
 
-import { card, element, icon, reveal } from "#dom";
+import { badge, card, element, icon, reveal } from "#dom";
 import { counted, duration, share } from "#format";
 import { highlighted } from "#problem";
 import { adjust } from "#route";
@@ -73,6 +73,7 @@ function stepButton(testCase, index, end) {
         { class: "step-mark uncertain", role: "img", "aria-label": warning, title: warning },
         icon("warning"),
       ),
+    step.against && badge("differs", "target"),
     element("span", { class: "track" }, element("span", { style: span })),
     element("span", { class: "time" }, duration(step.duration_ms)),
   );

@@ -61,13 +61,13 @@ function screen({ steps, findings }, index) {
   const step = steps[index];
   const { frame } = step;
   if (!frame) return element("p", { class: "stage empty" }, "No frame was kept for this step.");
-  const others = findings.filter((finding) => finding.step === index && String(finding.box) !== String(step.box));
+  const others = findings.filter((finding) => finding.step === index && !finding.widths && String(finding.box) !== String(step.box));
   const marks = others.map(({ box, kind }) => box && outline(box, frame, "uncertain", kind));
   return element("div", { class: "stage" }, framed(frame, `The screen at step ${index + 1}`, [target(step), ...marks]));
 }
 
 /** @param {Frame} frame @param {string} description @param {(HTMLElement | undefined)[]} marks */
-function framed({ path, viewport: [width, height] }, description, marks) {
+export function framed({ path, viewport: [width, height] }, description, marks) {
   return element("span", { class: "frame", style: `--ratio: ${width / height}` }, picture(path, description), marks);
 }
 
@@ -83,7 +83,7 @@ function target({ box, frame, ok }) {
  * @param {string} tone
  * @param {string} label
  */
-function outline([x, y, width, height], { viewport: [across, down] }, tone, label) {
+export function outline([x, y, width, height], { viewport: [across, down] }, tone, label) {
   const corner = `left: ${share(x, across)}; top: ${share(y, down)}`;
   const style = `${corner}; width: ${share(width, across)}; height: ${share(height, down)}`;
   return element("span", { class: `box ${tone}`, style, role: "img", "aria-label": label, title: label });

@@ -120,8 +120,7 @@ fn merged_info(parts: &[Part], warnings: &mut Vec<String>) -> RunInfo {
 /// Gives the part's pictures a folder of their own, since shards may use the same names. Returns a warning for lost ones.
 fn copy_pictures(part: &mut Part, out: &Path, subfolder: &str) -> Result<Option<String>, ReportError> {
     let (mut seen, mut lost) = (BTreeSet::new(), Vec::new());
-    let steps = part.result.cases.iter_mut().flat_map(|case| &mut Arc::make_mut(case).steps);
-    for picture in steps.flat_map(pictures::of_step_mut) {
+    for (_, picture) in part.result.cases.iter_mut().flat_map(|case| pictures::of_case_mut(Arc::make_mut(case))) {
         let moved = format!("{subfolder}/{picture}");
         if seen.insert(moved.clone()) && !copy_picture(&part.folder, picture, out, &moved)? {
             lost.push(picture.clone());

@@ -2,21 +2,39 @@
 
 use std::fs::File;
 
-use truetap_evidence::StepRecord;
+use truetap_evidence::CaseRecord;
 use truetap_types::Root;
 
 /// The largest picture that is embedded or merged.
 const LARGEST_BYTES: u64 = 256 << 20;
 
-pub fn of_step(step: &StepRecord) -> impl Iterator<Item = &str> {
-    let diff = step.diff.iter().flat_map(|diff| [Some(&diff.actual), diff.expected.as_ref(), diff.marked.as_ref()]);
-    diff.flatten().chain(step.frame.iter().map(|frame| &frame.path)).map(String::as_str)
+/// `$borrow` is `&` or `&mut`, and `$iter` goes with it.
+macro_rules! pictures_of {
+    ($case:expr, $iter:ident, $($borrow:tt)+) => {{
+        let mut all = Vec::new();
+        for (index, step) in $case.steps.$iter().enumerate() {
+            let mut paths = Vec::from_iter($($borrow)+ step.card);
+            paths.extend(step.frame.$iter().map(|frame| $($borrow)+ frame.path));
+            paths.extend(step.tap.$iter().flat_map(|tap| [$($borrow)+ tap.before, $($borrow)+ tap.after]));
+            if let Some(diff) = $($borrow)+ step.diff {
+                paths.extend(diff.expected.$iter().chain([$($borrow)+ diff.actual]).chain($($borrow)+ diff.marked));
+            }
+            let frames = step.against.$iter().flat_map(|it| it.frame.$iter().chain($($borrow)+ it.new_frame));
+            paths.extend(frames.map(|frame| $($borrow)+ frame.path));
+            all.extend(paths.into_iter().map(|path| (Some(index), path)));
+        }
+        all.extend($case.findings.$iter().flat_map(|it| it.picture.$iter().map(|path| (None, path))));
+        all
+    }};
 }
 
-pub fn of_step_mut(step: &mut StepRecord) -> impl Iterator<Item = &mut String> {
-    let diff =
-        step.diff.iter_mut().flat_map(|diff| [Some(&mut diff.actual), diff.expected.as_mut(), diff.marked.as_mut()]);
-    diff.flatten().chain(step.frame.iter_mut().map(|frame| &mut frame.path))
+/// Each with the index of its step; a finding's has none.
+pub fn of_case(case: &CaseRecord) -> Vec<(Option<usize>, &String)> {
+    pictures_of!(case, iter, &)
+}
+
+pub fn of_case_mut(case: &mut CaseRecord) -> Vec<(Option<usize>, &mut String)> {
+    pictures_of!(case, iter_mut, &mut)
 }
 
 /// A picture's media type and file. `None` if it is missing, outside the folder, or not named as a picture.

@@ -76,8 +76,8 @@ impl RunResult {
         result.counts = count(&result.cases);
 
         let folder = Root::new(Path::new(".").join(&path).with_file_name("").as_path()).map_err(unreadable)?;
-        let steps = result.cases.iter().flat_map(|case| &case.steps);
-        if let Some(picture) = steps.flat_map(pictures::of_step).find(|picture| folder.resolve(picture).is_err()) {
+        let mut pictures = result.cases.iter().flat_map(|case| pictures::of_case(case));
+        if let Some((_, picture)) = pictures.find(|(_, picture)| folder.resolve(picture).is_err()) {
             return Err(ReportError::PictureOutside { path, picture: picture.to_owned() });
         }
         Ok((result, folder))

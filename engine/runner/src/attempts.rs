@@ -8,13 +8,21 @@ use truetap_bindings::{Attempt, Casting, Limits, Part, Session, run_case};
 use truetap_driver::{DriverResult, Profile};
 use truetap_evidence::{CaseLog, CaseRecord, Failure, Reason, Verdict};
 use truetap_report::RunEvent;
+use truetap_steps::Trail;
 
 use crate::run::Run;
-use crate::{Case, Plan};
+use crate::{Case, Plan, migration};
 
 pub(crate) const EVIDENCE: &str = "evidence";
 const NOT_RETRIED: &str =
     "it was not retried, as it had sent a request other than GET; `retry_writes: true` allows that";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Site {
+    /// That of `--against`.
+    Old,
+    New,
+}
 
 /// A case, in the version that it began with.
 pub(crate) struct Trial<'a> {
@@ -68,8 +76,13 @@ impl<'a> Trial<'a> {
         let retries = plan.settings.retries as usize;
         // What a live write did can't be taken back, so a second attempt would not be the same case.
         let is_repeatable = |log: &CaseLog| !log.wrote || case.test.options.retry_writes;
+        let trail = self.run.options.against.as_ref().map(|_| Trail::default());
+        let old = trail.as_ref().map(|trail| (self.attempt(Site::Old, Some(trail)), trail.take()));
         let log = loop {
-            let log = self.attempt();
+            let mut log = self.attempt(Site::New, trail.as_ref());
+            if let Some(((old_log, old_trail), trail)) = old.as_ref().zip(trail.as_ref()) {
+                migration::compare((old_log, old_trail), (&mut log, &trail.take()));
+            }
             let may_retry = retried.len() < retries && is_repeatable(&log) && !self.run.is_cancelled();
             let Some(failure) = log.failure().filter(|failure| failure.passing && may_retry) else { break log };
             let (name, message) = (plan.mask(&case.name), plan.mask(&failure.message));
@@ -89,28 +102,41 @@ impl<'a> Trial<'a> {
         CaseRecord { excerpt, flaky, retried, duration_ms: began.elapsed().as_millis() as u64, ..record }
     }
 
-    fn open_device(&self) -> Result<Casting<'a>, Box<Failure>> {
+    fn open_device(&self, site: Site, trail: Option<&Trail>) -> Result<Casting<'a>, Box<Failure>> {
         let (run, case, options) = (self.run, self.case, &self.case.test.options);
-        let evidence = format!("{EVIDENCE}/{}", case.order + 1);
+        let evidence = format!("{EVIDENCE}/{}{}", case.order + 1, if site == Site::Old { "/old" } else { "" });
         let downloads = std::path::absolute(run.options.out.join(&evidence).join("downloads")).ok();
         let profile = Profile { frames: run.options.trace, downloads, ..options.profile.clone() };
         let mut device = self.plan.device(profile, case.persona.clone(), run.options.out.clone());
         let setup = &mut device.setup;
         (setup.evidence, setup.update_baselines) = (evidence, run.options.update_baselines);
+        setup.trail = trail.cloned();
+        if site == Site::Old {
+            (setup.base_url, setup.update_baselines) = (run.options.against.clone(), false);
+            run.options
+                .against
+                .iter()
+                .filter_map(|url| url.password())
+                .for_each(|password| setup.secrets.add(password));
+        }
         setup.dead_tap = options.dead_tap.unwrap_or(setup.dead_tap);
         let time = options.limit_ms.map_or(self.plan.settings.limit, Duration::from_millis);
         let limits = Limits { time, cancelled: run.options.cancelled.clone() };
-        Ok(Casting { logins: Some(run.logins), ..self.plan.open(device, run.platform, limits, run.runtime)? })
+        // Both sites sign in afresh, so that their steps are the same.
+        Ok(Casting {
+            logins: Some(run.logins).filter(|_| trail.is_none()),
+            ..self.plan.open(device, run.platform, limits, run.runtime)?
+        })
     }
 
-    fn attempt(&mut self) -> CaseLog {
-        let (case, on_failure) = (self.case, self.run.options.on_failure);
+    fn attempt(&mut self, site: Site, trail: Option<&Trail>) -> CaseLog {
+        let (case, on_failure) = (self.case, self.run.options.on_failure.filter(|_| site == Site::New));
         // The environment's failure may pass on a retry, and leaves nothing to look at.
         let pause = |session: &mut Session, failure: &Failure| {
             on_failure.filter(|_| !failure.passing).inspect(|explore| explore(&case.name, session, failure));
         };
         let attempt = Attempt { test: &case.test, row: case.row, on_failure: on_failure.map(|_| &pause as _) };
-        let ended = self.open_device().and_then(|casting| {
+        let ended = self.open_device(site, trail).and_then(|casting| {
             // A fault in the interpreter or in Truetap itself costs one case, not the run.
             catch_unwind(AssertUnwindSafe(|| run_case(attempt, casting))).map_err(|_| {
                 Failure::script("Truetap failed while it ran this case; please report it, with the message above")

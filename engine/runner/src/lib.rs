@@ -6,7 +6,7 @@ mod device;
 pub mod inspection;
 mod ledger;
 mod lint;
-pub mod migration;
+mod migration;
 mod plan;
 mod problem;
 mod project;

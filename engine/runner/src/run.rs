@@ -1,6 +1,6 @@
 //! A whole run: workers take cases in order, and every reporter hears one stream of events.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 use std::time::Instant;
 
@@ -25,6 +25,8 @@ pub struct RunOptions<'a> {
     /// Keep a frame for each step, not only for failures and findings.
     pub trace: bool,
     pub update_baselines: bool,
+    /// An older site on which each case is run first, for comparison.
+    pub against: Option<url::Url>,
     /// Once true, running cases stop and the rest never run.
     pub cancelled: watch::Receiver<bool>,
     /// Each case runs as this has it when its turn comes.
@@ -35,7 +37,16 @@ pub struct RunOptions<'a> {
 
 impl RunOptions<'_> {
     pub fn new(out: PathBuf, cancelled: watch::Receiver<bool>) -> Self {
-        RunOptions { out, trace: true, update_baselines: false, cancelled, live: None, ledger: None, on_failure: None }
+        RunOptions {
+            out,
+            trace: true,
+            update_baselines: false,
+            against: None,
+            cancelled,
+            live: None,
+            ledger: None,
+            on_failure: None,
+        }
     }
 }
 
@@ -56,8 +67,7 @@ pub fn run(
     runtime: &Handle,
     reporters: &mut [&mut dyn Reporter],
 ) -> Result<Arc<RunResult>, Problem> {
-    prepare_folder(options)
-        .map_err(|error| Problem::new(format!("can't write to {}", options.out.display()), error))?;
+    prepare_folder(&options.out)?;
     let began = Instant::now();
     let info = RunInfo {
         started_at: format!("{:.0}", jiff::Timestamp::now()),
@@ -106,9 +116,12 @@ pub fn run(
     unwritten.map_or(Ok(result), |error| Err(Problem::new("can't write the results", error)))
 }
 
+pub(crate) fn prepare_folder(out: &Path) -> Result<(), Problem> {
+    clear_folder(out).map_err(|error| Problem::new(format!("can't write to {}", out.display()), error))
+}
+
 /// An earlier run's results must not pass for this one's, should it be killed.
-fn prepare_folder(options: &RunOptions) -> std::io::Result<()> {
-    let out = &options.out;
+fn clear_folder(out: &Path) -> std::io::Result<()> {
     if RunResult::load(&out.join(RESULT_JSON)).is_ok() {
         for file in [RESULT_JSON, truetap_report::JUNIT_XML, truetap_report::REPORT_HTML] {
             let _ = std::fs::remove_file(out.join(file));

@@ -114,6 +114,7 @@ impl Secrets {
                 step.requests.iter_mut().flat_map(|request| [&mut request.url].into_iter().chain(&mut request.error));
             let console = step.console.iter_mut().map(|entry| &mut entry.text);
             let diff = step.diff.iter_mut().map(|diff| &mut diff.name);
+            let against = step.against.iter_mut().flat_map(|it| it.requests.iter_mut().chain(&mut it.outcome));
             [&mut step.title]
                 .into_iter()
                 .chain(&mut step.message)
@@ -121,6 +122,7 @@ impl Secrets {
                 .chain(requests)
                 .chain(console)
                 .chain(diff)
+                .chain(against)
         });
         let texts = [&mut record.name]
             .into_iter()

@@ -34,4 +34,4 @@ pub use mocks::{MockCall, MockCalls};
 pub use probe::Fence;
 pub use setup::Setup;
 pub use tester::{Ran, Tester};
-pub use trail::{Trace, Trail};
+pub use trail::{Sent, Trace, Trail, Trodden};

@@ -10,7 +10,12 @@ use truetap_inspect::View;
 use url::Url;
 
 use crate::Tester;
-use crate::failures::{Outcome, unsupported};
+use crate::failures::{Outcome, Stop, unsupported};
+
+/// A socket's messages pass no interceptor. As requests they are stopped, and still show that a tap did something.
+const SOCKETS_AS_REQUESTS: &str = r#"void (WebSocket.prototype.send = function () {
+    fetch(this.url.replace(/^ws/, "http"), { method: "POST", mode: "no-cors" }).catch(() => {});
+})"#;
 
 /// Keeps a page from sending what an inspection must not.
 #[derive(Debug, Default)]
@@ -32,7 +37,7 @@ impl Fence {
         self.only_host.is_some() && host.is_some() && host != self.only_host
     }
 
-    pub(crate) fn stops(&self, method: &str, address: &str) -> bool {
+    pub fn stops(&self, method: &str, address: &str) -> bool {
         (self.stops_writes && method != "GET") || self.keeps_out(address)
     }
 
@@ -57,9 +62,19 @@ impl Tester {
     /// It takes the place of any mocks.
     pub async fn put_up(&mut self, fence: Arc<Fence>) -> Result<(), Box<Failure>> {
         let network = self.driver.network().ok_or_else(|| unsupported("way to stop requests").0)?;
-        network.intercept(fence.clone()).await.map_err(|error| crate::failures::Stop::from(error).0)?;
+        network.intercept(fence.clone()).await.map_err(|error| Stop::from(error).0)?;
         self.fence = Some(fence);
         Ok(())
+    }
+
+    /// Keeps the open page from writing through a socket, if the fence stops writes. A dialog is told no.
+    pub async fn stop_sockets(&mut self) -> Result<(), Box<Failure>> {
+        let Some(browser) = self.driver.browser().filter(|_| self.fence.as_ref().is_some_and(|it| it.stops_writes))
+        else {
+            return Ok(());
+        };
+        browser.answer_dialogs(false, None);
+        browser.evaluate(SOCKETS_AS_REQUESTS).await.map(drop).map_err(|error| Stop::from(error).0)
     }
 
     pub fn address(&self) -> &str {

@@ -117,6 +117,7 @@ impl Tester {
         self.log.wrote |= wrote;
         for Exchange { request, mut record, step, .. } in std::mem::take(&mut self.traffic.exchanges).into_values() {
             record.served = self.mocks.take_served(&request);
+            self.leave_request(&request, &record, step);
             let fault = match (&record.error, record.status) {
                 (Some(error), _) if error != "cancelled" => Some(format!("failed: {error}")),
                 (_, Some(status @ 400..)) => Some(format!("answered {status}")),

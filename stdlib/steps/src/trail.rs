@@ -1,12 +1,13 @@
-//! What the screen showed after each step, for comparing one site with another.
+//! What each step sent and left on the screen, for comparing one site with another.
 
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use truetap_driver::Area;
-use truetap_evidence::FrameRecord;
+use truetap_driver::{Area, Request};
+use truetap_evidence::{FrameRecord, RequestRecord};
 use truetap_inspect::changes::Inventory;
 use truetap_types::{Action, Step};
+use url::{Position, Url};
 
 use crate::Tester;
 use crate::failures::Outcome;
@@ -19,12 +20,40 @@ pub struct Trace {
     pub frame: FrameRecord,
 }
 
-/// Its clones share their traces.
+/// A request for a page or for data.
+#[derive(Debug, Clone)]
+pub struct Sent {
+    pub step: usize,
+    pub method: String,
+    /// With its origin only if that is not the site's own.
+    pub path: String,
+    pub query: String,
+    pub body: String,
+    pub status: Option<u16>,
+}
+
+#[derive(Debug, Default)]
+pub struct Trodden {
+    traces: Vec<Trace>,
+    sent: Vec<Sent>,
+}
+
+impl Trodden {
+    pub fn trace_of(&self, step: usize) -> Option<&Trace> {
+        self.traces.iter().rfind(|trace| trace.step == step)
+    }
+
+    pub fn sent_in(&self, step: usize) -> impl Iterator<Item = &Sent> {
+        self.sent.iter().filter(move |sent| sent.step == step)
+    }
+}
+
+/// Its clones share what is left on it.
 #[derive(Debug, Clone, Default)]
-pub struct Trail(Arc<Mutex<Vec<Trace>>>);
+pub struct Trail(Arc<Mutex<Trodden>>);
 
 impl Trail {
-    pub fn take(&self) -> Vec<Trace> {
+    pub fn take(&self) -> Trodden {
         std::mem::take(&mut self.0.lock())
     }
 }
@@ -54,7 +83,28 @@ impl Tester {
         let Some(trail) = self.setup.trail.clone().filter(|_| !leaves_screen_alone(&step.action)) else { return };
         self.begin_interval();
         if let Ok(trace) = self.trace().await {
-            trail.0.lock().push(trace);
+            trail.0.lock().traces.push(trace);
+        }
+    }
+
+    /// Scripts, styles and pictures are left out, since a new front end has others.
+    pub(crate) fn leave_request(&self, request: &Request, record: &RequestRecord, step: usize) {
+        let (Some(trail), Ok(url)) = (&self.setup.trail, Url::parse(&request.url)) else { return };
+        if matches!(record.resource.as_str(), "document" | "fetch" | "xhr")
+            && !self.setup.ignores(&request.method, &request.url)
+        {
+            let is_own = self.setup.base_url.as_ref().is_some_and(|base| base.origin() == url.origin());
+            let path = if is_own { url.path() } else { &url[Position::BeforeHost..Position::AfterPath] };
+            let [path, query, body] = [path, url.query().unwrap_or_default(), &String::from_utf8_lossy(&request.body)]
+                .map(|it| self.setup.secrets.mask(it));
+            trail.0.lock().sent.push(Sent {
+                step,
+                method: request.method.clone(),
+                path,
+                query,
+                body,
+                status: record.status,
+            });
         }
     }
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, value_parser};
-use truetap_demo::{Shop, write_example};
+use truetap_demo::{FAULTS, Shop, write_example};
 use truetap_report::ExitStatus;
 use truetap_runner::{Problem, parse_base_url};
 use truetap_types::LONGEST_WAIT_MS;
@@ -23,6 +23,9 @@ pub struct Demo {
     /// Only serve the shop, until Ctrl-C
     #[arg(long)]
     pub serve: bool,
+    /// Plant faults in the shop, and run the cases that find them [default: every kind]
+    #[arg(long, value_name = "KIND", num_args = 0.., value_delimiter = ',', value_parser = FAULTS)]
+    pub faults: Option<Vec<String>>,
     /// The shop's port; 0 for any [default: 7700 with --serve, else any]
     #[arg(long)]
     pub port: Option<u16>,
@@ -41,7 +44,11 @@ pub fn demo(arguments: &Demo) -> Outcome {
     let runtime = start_runtime()?;
     let signals = Signals::listen(&runtime)?;
     let port = arguments.port.unwrap_or(if arguments.serve { USUAL_PORT } else { 0 });
-    let shop = runtime.block_on(Shop::start(port)).map_err(failing(format!("can't serve the shop on port {port}")))?;
+    let faults =
+        arguments.faults.clone().map(|kinds| if kinds.is_empty() { FAULTS.map(String::from).into() } else { kinds });
+    let shop = runtime
+        .block_on(Shop::start_with_faults(port, faults.as_deref().unwrap_or_default()))
+        .map_err(failing(format!("can't serve the shop on port {port}")))?;
     if arguments.serve {
         say(format_args!("The shop is at {}", shop.url()));
         runtime.block_on(signals.wait());
@@ -68,6 +75,11 @@ pub fn demo(arguments: &Demo) -> Outcome {
         ..Run::default()
     };
     say(format_args!("The example project is in {}", folder.display()));
+    if let Some(faults) = faults {
+        say(format_args!("The shop has these faults: {}\n", faults.join(", ")));
+        let choice = Choice { tag: vec!["looks".to_owned()], ..run.choice.clone() };
+        return run_on(&runtime, &Run { choice, ..run }, &signals, true);
+    }
     // Fonts differ between machines, so the baselines come from this one.
     say("Making its baselines from the clean shop…\n");
     let choice = Choice { tag: vec!["visual".to_owned()], ..run.choice.clone() };

@@ -30,6 +30,9 @@ const ROUTES = [
   [/^\/orders\/(\d{1,9})$/, orderPage],
 ];
 
+const { faults } = document.documentElement.dataset;
+if (faults) (await import("./faults.js")).plantFaults(faults);
+
 try {
   updateSession(await api("GET", "/session"));
   await startRouter(ROUTES);

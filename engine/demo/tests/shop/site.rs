@@ -28,7 +28,7 @@ async fn only_addresses_that_exist_are_found() {
 async fn the_page_declares_the_regions_language() {
     let visitor = Visitor::of_new_shop().await.in_region("JP");
     let page = visitor.request(Method::GET, "/").send().await.unwrap().text().await.unwrap();
-    assert!(page.contains(r#"<html lang="ja-JP">"#), "{page}");
+    assert!(page.contains(r#"<html lang="ja-JP" "#), "{page}");
 }
 
 #[tokio::test]

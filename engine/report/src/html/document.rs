@@ -21,7 +21,7 @@ const PAGE: &str = include_str!("../../page/index.html");
 const STYLES: &[(&str, &str)] = page_files!(".css": "base", "overview", "case", "viewer");
 const MODULES: &[(&str, &str)] = page_files!(
     ".js": "main", "case", "diff", "dom", "evidence", "filters", "format", "overview", "picture", "problem", "route", "run",
-    "steps", "summary", "verdicts", "viewer"
+    "sights", "steps", "summary", "verdicts", "viewer"
 );
 
 #[derive(Serialize)]

@@ -55,9 +55,8 @@ fn base64_length(file: &File) -> io::Result<u64> {
 fn most_telling_first(run: &RunResult) -> impl Iterator<Item = &str> {
     let mut ranked = Vec::new();
     for case in &run.cases {
-        for (index, step) in case.steps.iter().enumerate() {
-            ranked.extend(pictures::of_step(step).map(|path| (rank(case, index), path)));
-        }
+        let rank_of = |step: Option<usize>| step.map_or(Rank::DecisiveStep, |index| rank(case, index));
+        ranked.extend(pictures::of_case(case).into_iter().map(|(step, path)| (rank_of(step), path.as_str())));
     }
     ranked.sort_by_key(|&(rank, _)| rank);
     let mut seen = HashSet::new();

@@ -1,7 +1,7 @@
 //! What is printed while a run goes on.
 
 use console::Style;
-use truetap_evidence::{CaseRecord, Verdict};
+use truetap_evidence::{CaseRecord, StepRecord, Verdict};
 
 use crate::problem::Look;
 use crate::text::{counted, duration, first_line, outcome};
@@ -53,6 +53,18 @@ pub fn warning(look: Look, message: &str) -> String {
     format!("{} {}\n", look.paint(CAUTION.bold(), "warning:"), printable_lines(message).replace('\n', "\n  "))
 }
 
+/// How a step differs from the same step on the old site.
+fn differences(look: Look, step: &StepRecord) -> String {
+    const MOST: usize = 6;
+    let Some(against) = &step.against else { return String::new() };
+    let outcome = against.outcome.iter().map(|outcome| format!("on the old site, {}", first_line(outcome)));
+    let requests = against.requests.iter().map(|request| format!("request: {request}"));
+    let all: Vec<String> = outcome.chain(requests).chain(against.changes.iter().map(ToString::to_string)).collect();
+    let more = (all.len() > MOST).then(|| format!("and {} more in the report", all.len() - MOST));
+    let lines: String = all.iter().take(MOST).chain(&more).map(|line| format!("      {}\n", printable(line))).collect();
+    format!("  {} {}\n{lines}", look.paint(CAUTION, "≠"), printable(&step.title))
+}
+
 pub fn finished(look: Look, case: &CaseRecord) -> String {
     let (mark, name) = (mark(look, case.verdict), printable(&case.name));
     let outcome = look.paint(colour(case.verdict), &outcome(case));
@@ -62,6 +74,7 @@ pub fn finished(look: Look, case: &CaseRecord) -> String {
         .iter()
         .flat_map(|text| text.lines())
         .map(|line| format!("  {} {}\n", look.paint(DIM, "print:"), printable_lines(line)))
+        .chain(case.steps.iter().map(|step| differences(look, step)))
         .collect();
     match case.verdict {
         Verdict::Passed => {

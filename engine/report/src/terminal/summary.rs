@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use truetap_evidence::{CaseRecord, Reason, Verdict};
-use truetap_types::{Finding, FindingKind};
+use truetap_types::Finding;
 
 use super::lines::{BOLD, CAUTION, DIM, colour, mark};
 use crate::problem::Look;
@@ -18,8 +18,8 @@ pub fn summary(look: Look, result: &RunResult, report: &Path) -> String {
     let cases = || result.cases.iter().map(|case| &**case);
     let flaky = cases().filter(|case| case.flaky).map(|case| flaky_line(look, case));
     let findings = cases().flat_map(|case| {
-        // A dead tap that failed its case has been drawn already.
-        let is_news = |finding: &&Finding| finding.kind != FindingKind::DeadTap || case.reason != Some(Reason::DeadTap);
+        // A finding that failed its case has been drawn already.
+        let is_news = |finding: &&Finding| !case.message.as_ref().is_some_and(|told| told.contains(&finding.message));
         case.findings.iter().filter(is_news).map(move |finding| finding_line(look, case, finding))
     });
     let troubled = |verdicts: &'static [Verdict]| {
@@ -29,6 +29,7 @@ pub fn summary(look: Look, result: &RunResult, report: &Path) -> String {
     let missing = result.missing_shards.iter().map(|shard| look.paint(CAUTION, &format!("shard {shard} is missing")));
     [
         list(look, "Findings", findings),
+        list(look, "Differs from the old site", cases().filter_map(|case| differing_line(look, case))),
         list(look, "Flaky", flaky),
         list(look, "Not passed", troubled(&[Verdict::Failed, Verdict::Uncertain])),
         list(look, "Found broken", troubled(&[Verdict::Broken])),
@@ -65,6 +66,12 @@ fn finding_line(look: Look, case: &CaseRecord, finding: &Finding) -> String {
     let at = site.map_or_else(|| place(&case.file, case.line), |site| place(&site.file, site.line));
     let source = look.paint(DIM, &format!("{at}, {}", printable(&case.name)));
     format!("{} {}   {source}", look.paint(CAUTION, &format!("{}:", finding.kind.name())), first_line(&finding.message))
+}
+
+fn differing_line(look: Look, case: &CaseRecord) -> Option<String> {
+    let steps = case.steps.iter().filter(|step| step.against.is_some()).count();
+    (steps > 0)
+        .then(|| format!("{}   {}", printable(&case.name), look.paint(DIM, &format!("at {}", counted(steps, "step")))))
 }
 
 fn flaky_line(look: Look, case: &CaseRecord) -> String {

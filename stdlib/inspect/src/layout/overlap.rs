@@ -58,7 +58,9 @@ fn words_on_words(drawing: &Drawing, strokes: [&Stroke; 2], shared: Rect) -> Opt
     if shared.width < 0.4 * small || shared.height < 0.25 * small || is_effect || is_backdrop || is_formula || floats {
         return None;
     }
-    if drawing.is_hidden(lower, shared) || drawing.is_hidden(upper, shared) {
+    // A line that ends in an ellipsis has two boxes: the whole of it, and the part that shows.
+    let is_one_line = lower == upper && (strokes[0].ink.y - strokes[1].ink.y).abs() < 1.0;
+    if is_one_line || drawing.is_hidden(lower, shared) || drawing.is_hidden(upper, shared) {
         return None;
     }
     let message = match lower == upper {

@@ -1,1 +1,0 @@
-//! A card against the page that it leads to.

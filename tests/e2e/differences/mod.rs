@@ -1,1 +1,0 @@
-//! Diffs that explain, and `--against`.

@@ -1,1 +1,0 @@
-//! `truetap ocr`, and the weights that it needs.

@@ -1,1 +1,0 @@
-//! Targets and assertions that only pixels can answer.

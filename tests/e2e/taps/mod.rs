@@ -1,1 +1,0 @@
-//! Dead taps, judged from pixels.
