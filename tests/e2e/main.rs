@@ -3,12 +3,6 @@
 mod adaptation;
 mod browser;
 mod commands;
-mod consistency;
-mod differences;
-mod inspect;
-mod layout;
 mod live;
-mod ocr;
-mod pixels;
-mod taps;
+mod sight;
 mod targets;

@@ -9,7 +9,6 @@ use crate::OcrError;
 use crate::bands::{Band, SIDE_STEP};
 use crate::network::Network;
 
-const OUTPUT: &str = "fetch_name_0";
 /// The model's published settings: a pixel's and a box's least probability, and how far a box is grown.
 const TEXT_PIXEL: f32 = 0.3;
 const TEXT_BOX: f32 = 0.5;
@@ -27,7 +26,7 @@ struct Blob {
 
 impl Detector {
     pub fn load(content: Vec<u8>) -> Result<Detector, OcrError> {
-        Network::load(content, OUTPUT).map(Detector)
+        Network::load(content).map(Detector)
     }
 
     /// The model marks the core of each line, which is smaller than the line.

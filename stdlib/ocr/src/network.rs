@@ -1,21 +1,19 @@
 //! Running one of the two models on an image.
 
 use imageproc::image::RgbImage;
-use rten::{Model, ModelOptions, NodeId};
+use rten::{Model, ModelOptions};
 use rten_tensor::{NdTensor, Tensor};
 
 use crate::OcrError;
 
 pub(crate) struct Network {
     pub model: Model,
-    output: NodeId,
 }
 
 impl Network {
-    /// It stops at the value named `output`.
-    pub fn load(content: Vec<u8>, output: &str) -> Result<Network, OcrError> {
+    pub fn load(content: Vec<u8>) -> Result<Network, OcrError> {
         let model = ModelOptions::with_all_ops().prepack_weights(true).load(content).map_err(OcrError::model)?;
-        Ok(Network { output: model.node_id(output).map_err(OcrError::model)?, model })
+        Ok(Network { model })
     }
 
     /// The image's last column and row are repeated up to this size.
@@ -30,8 +28,7 @@ impl Network {
                 planes.extend(std::iter::repeat_n(level(&row[row.len() - 1]), width - row.len()));
             }
         }
-        let input = vec![(self.model.input_ids()[0], NdTensor::from_data([1, 3, height, width], planes).into())];
-        let [output] = self.model.run_n(input, [self.output], None).map_err(OcrError::model)?;
-        output.try_into().map_err(OcrError::model)
+        let input = NdTensor::from_data([1, 3, height, width], planes);
+        self.model.run_one(input.into(), None).map_err(OcrError::model)?.try_into().map_err(OcrError::model)
     }
 }

@@ -6,15 +6,11 @@ use imageproc::image::imageops::{FilterType, resize};
 use crate::OcrError;
 use crate::network::Network;
 
-/// The scores before the model's softmax, which would cost an exponential for each of 18,710 classes at each step.
-const OUTPUT: &str = "Add.209";
 const HEIGHT: u32 = 48;
 /// The model gives one step for this many columns.
 const STEP: usize = 8;
 const NARROWEST: usize = 32;
 const WIDEST: f64 = 16_384.0;
-/// A score this far under the best adds nothing to the softmax.
-const NEGLIGIBLE: f32 = 16.0;
 const LANES: usize = 16;
 
 pub(crate) struct Recogniser {
@@ -42,7 +38,7 @@ fn highest(scores: &[f32]) -> f32 {
 
 impl Recogniser {
     pub fn load(content: Vec<u8>) -> Result<Recogniser, OcrError> {
-        let network = Network::load(content, OUTPUT)?;
+        let network = Network::load(content)?;
         let listed = network.model.metadata().get("character").ok_or_else(|| OcrError::model("it has no alphabet"))?;
         let alphabet = listed.lines().map(|entry| entry.chars().next().unwrap_or(' ')).chain([' ']).collect();
         Ok(Recogniser { network, alphabet })
@@ -55,14 +51,12 @@ impl Recogniser {
         let scores = self.network.run(&resized, padded, HEIGHT as usize)?.into_data();
         let (mut glyphs, mut last_class) = (Vec::<Glyph>::new(), 0);
         for (step, scores) in scores.chunks_exact(self.alphabet.len() + 1).enumerate() {
-            let best = highest(scores);
-            let class = scores.iter().position(|score| *score == best).unwrap_or(0);
+            let confidence = highest(scores);
+            let class = scores.iter().position(|score| *score == confidence).unwrap_or(0);
             let is_repeat = std::mem::replace(&mut last_class, class) == class;
             if class == 0 {
                 continue;
             }
-            let rivals = scores.iter().filter(|score| **score > best - NEGLIGIBLE);
-            let confidence = 1.0 / rivals.map(|score| (score - best).exp()).sum::<f32>();
             let place = ((step as f64 + 0.5) * STEP as f64 / width).min(1.0);
             match glyphs.last_mut().filter(|_| is_repeat) {
                 Some(last) => {

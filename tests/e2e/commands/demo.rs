@@ -6,10 +6,11 @@ use rustix::process::Signal;
 use truetap_tests::{Project, Running};
 
 #[test]
-fn the_example_passes_and_names_its_report() {
+fn the_example_passes_without_ocr_weights_and_names_its_report() {
     let project = Project::with(&[]);
+    let demo = project.command(&["demo", "--timeout-ms", "60000"]).env("TRUETAP_OCR_DIR", "none").output().unwrap();
     project
-        .truetap(&["demo", "--timeout-ms", "60000"])
+        .outcome(demo)
         .assert_status(0)
         .assert_says("Pass rate 100%")
         .assert_says(".truetap/demo/run/report.html");

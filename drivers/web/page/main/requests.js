@@ -91,6 +91,7 @@ const speakTo = (/** @type {EventTarget} */ stream) => speakers.set(stream, unaw
 for (const name of ["WebSocket", "EventSource", "Worker"]) {
   wrapConstructor(name, (/** @type {EventTarget & { url?: string }} */ stream) => {
     if (stream.url) tellEffect("request", ["GET", stream.url]);
+    else tellEffect("a worker");
     speakTo(stream);
     stream.addEventListener("message", () => resume(speakers.get(stream) ?? null));
   });

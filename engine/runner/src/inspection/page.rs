@@ -37,7 +37,9 @@ fn opening(address: &Url) -> Step {
 
 /// Whether a script's error may only follow from a request that the fence stopped.
 fn is_provoked(finding: &Finding, record: &CaseRecord, fence: &Fence) -> bool {
-    let requests = finding.step.and_then(|step| record.steps.get(step)).into_iter().flat_map(|step| &step.requests);
+    // The error may come only as the page is opened for the next tap.
+    let steps = finding.step.and_then(|step| record.steps.get(step.saturating_sub(1)..=step));
+    let requests = steps.into_iter().flatten().flat_map(|step| &step.requests);
     let mut needed =
         requests.filter(|it| !matches!(it.resource.as_str(), "image" | "font" | "stylesheet" | "media" | "ping"));
     finding.kind == FindingKind::JsError && needed.any(|request| fence.stops(&request.method, &request.url))

@@ -95,7 +95,12 @@ pub(super) fn picture_box(drawing: &Drawing, index: usize) -> Option<Rect> {
         part.form == Form::Picture || (part.is(Traits::PATTERNED) && !part.address.is_empty() && part.kind != "body");
     let whole = drawing.drawn[index].filter(|_| is_picture)?;
     let words = drawing.passages_in(index).iter().filter(|_| part.form == Form::Picture).map(|it| it.rect);
-    let free = words.reduce(|all, rect| all.union(&rect)).map(|words| {
+    let words = words.reduce(|all, rect| all.union(&rect));
+    // A strip that only shows a price or a title is words.
+    if words.is_some_and(|words| whole.height < 2.0 * words.height && whole.height < 2.5 * SMALLEST_PICTURE) {
+        return None;
+    }
+    let free = words.map(|words| {
         [
             Rect { height: words.y - whole.y, ..whole },
             Rect { width: words.x - whole.x, ..whole },

@@ -56,7 +56,13 @@ fn protruding(drawing: &Drawing, index: usize, rect: Rect) -> Option<Suspect> {
     );
     let suspect = Suspect::new(drawing, FindingKind::Protrusion, &[index], rect.grown(3.0), message);
     let near = frame.intersection(&rect.grown(200.0))?;
-    Some(suspect.proved_by(Proof::Edge(near, side)).proved_by(match is_text {
+    // A box that sticks out may hide most of the edge that it crosses.
+    let edge = match side.is_upright() {
+        true if !is_text && rect.height > 0.4 * near.height => Side::Bottom,
+        false if !is_text && rect.width > 0.4 * near.width => Side::Left,
+        _ => side,
+    };
+    Some(suspect.proved_by(Proof::Edge(near, edge)).proved_by(match is_text {
         true => Proof::Ink(outside, part.look.colour),
         false => Proof::Edge(rect, side),
     }))

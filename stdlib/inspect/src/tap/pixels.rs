@@ -122,8 +122,10 @@ impl PixelWatch {
         };
         let (near, far): (Vec<&Stir>, Vec<&Stir>) = self.stirs.iter().filter(is_open).partition(is_near);
         let since = |time: Duration| self.elapsed - time;
-        let has_lasted = |stir: &&Stir| since(stir.last) >= SHORTEST_REST || since(stir.first) >= A_RIPPLE;
-        let prompt = far.iter().filter(|stir| stir.first <= AT_ONCE);
+        let has_lasted = |stir: &&Stir| since(stir.first) >= A_RIPPLE;
+        // A pressed row lights up from edge to edge.
+        let is_in_row = |stir: &Stir| matches!(self.press, Press::Pixels(at) if (stir.rect.centre().y - at.y).abs() < WANDER);
+        let prompt = far.iter().filter(|stir| stir.first <= AT_ONCE && !is_in_row(stir));
         let is_large = prompt.map(|stir| stir.rect.area()).sum::<f64>() >= LARGE;
         let is_small = far.iter().map(|stir| stir.rect.area()).sum::<f64>() < LARGE;
         let was_single = |stir: &&Stir| since(stir.first) >= if is_small { A_TICK } else { A_SLIDE };
@@ -165,7 +167,7 @@ mod tests {
     #[test]
     fn a_lasting_change_is_an_effect_however_small_or_late() {
         assert_eq!(judge(|ms| if ms > 0 { vec![(300, 200)] } else { vec![] }), (true, 50));
-        assert_eq!(judge(|ms| if ms > 0 { vec![(0, 8)] } else { vec![] }), (true, 200));
+        assert_eq!(judge(|ms| if ms > 0 { vec![(0, 8)] } else { vec![] }), (true, 950));
         assert!(judge(|ms| vec![(if ms > 0 { 516 } else { 514 }, 4)]).0, "only its position differs");
         assert!(judge(|ms| if ms > 1200 { vec![(300, 200)] } else { vec![] }).0);
     }
@@ -174,6 +176,8 @@ mod tests {
     fn a_ripple_a_clock_and_a_carousel_are_no_effect() {
         assert!(!judge(|_| vec![]).0);
         assert!(!judge(|ms| if (0..500).contains(&ms) { vec![(0, 4 + ms as u32 / 10)] } else { vec![] }).0);
+        let row = |ms| (0..10).filter(|_| (0..400).contains(&ms)).map(|at| (at * 64, 64)).collect();
+        assert!(!judge(row).0, "a pressed look may hold still, and be wide");
         for phase in [0, 300, 700] {
             assert!(!judge(|ms| vec![(520, 4 + ((ms + 1000 + phase) / 1000) as u32)]).0, "{phase}");
         }

@@ -1,0 +1,31 @@
+fn compare_with(page, patience) {
+    open("/shop.html");
+    let card = capture(#{ id: "kite" });
+    open(`/shop.html?${page}`);
+    assert_consistent(card, #{ timeout_ms: patience });
+}
+
+// ends: passed
+// finds: nothing
+test("the same product agrees, however it is shown", #{ data: [
+    #{ page: "same" }, #{ page: "crop=0.3" }, #{ page: "quality=0.3" }, #{ page: "price=$24" }, #{ page: "painted" },
+] }, |row| compare_with(row.page, 15000));
+
+// ends: failed assertion
+// says: the price here is $29.00, not $24.00
+// finds: inconsistent
+test("the right price on a related item doesn't count", #{ data: [
+    #{ page: "price=$29.00" }, #{ page: "price=$29.00&painted" },
+] }, |row| compare_with(row.page, 0));
+
+// ends: failed assertion
+// says: other colours
+test("a recoloured picture disagrees", || compare_with("colour=%23282", 0));
+
+// ends: failed assertion
+// says: is not the card's
+test("another picture disagrees", || compare_with("shape=boat", 0));
+
+// ends: failed assertion
+// says: Red kite XL
+test("another title disagrees", || compare_with("title=Red kite XL", 0));
