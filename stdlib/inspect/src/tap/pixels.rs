@@ -47,7 +47,7 @@ pub struct PixelWatch {
     pub latest: Photo,
     regions: Vec<Rect>,
     press: Press,
-    /// What differed between the two photos from before the tap.
+    /// What differed between the photos from before the tap.
     motion: Vec<Tile>,
     stirs: Vec<Stir>,
     elapsed: Duration,
@@ -58,9 +58,10 @@ fn area_of<'a>(tiles: impl Iterator<Item = &'a Tile>, region: &Rect) -> f64 {
 }
 
 impl PixelWatch {
-    /// Both photos are from before the tap, and tell what was moving anyway.
-    pub fn new(earlier: &Photo, before: Photo, regions: Vec<Rect>, press: Press) -> PixelWatch {
-        let (motion, latest) = (Tile::between(earlier, &before), before.clone());
+    /// All the photos are from before the tap, and tell what was moving anyway.
+    pub fn new(earlier: &[Photo], before: Photo, regions: Vec<Rect>, press: Press) -> PixelWatch {
+        let motions = earlier.iter().map(|photo| Tile::between(photo, &before));
+        let (motion, latest) = (motions.max_by_key(Vec::len).unwrap_or_default(), before.clone());
         PixelWatch { before, latest, regions, press, motion, stirs: Vec::new(), elapsed: Duration::ZERO }
     }
 
@@ -156,7 +157,7 @@ mod tests {
     /// The verdict on a tap at the top left, at time 0, and the milliseconds that it takes.
     fn judge(film: impl Fn(i64) -> Vec<(u32, u32)>) -> (bool, i64) {
         let press = Press::Pixels([4.0, 4.0].into());
-        let mut watch = PixelWatch::new(&photo(&film(-100)), photo(&film(-10)), vec![SCREEN], press);
+        let mut watch = PixelWatch::new(&[photo(&film(-100))], photo(&film(-10)), vec![SCREEN], press);
         let mut verdicts = (50..9000).step_by(150).map(|ms| {
             watch.note(photo(&film(ms)), Duration::from_millis(ms as u64));
             watch.verdict().filter(|lives| *lives || ms >= 2000).map(|lives| (lives, ms))

@@ -16,8 +16,9 @@ use crate::reach::Reached;
 pub(crate) const EFFECT_PATIENCE: Duration = Duration::from_secs(2);
 /// A change that came late is watched for a repeat, but no longer than this after the tap.
 const LONGEST_WATCH: Duration = Duration::from_millis(5500);
-/// Long enough for an animation on a canvas to have moved.
-const MOTION_SAMPLE: Duration = Duration::from_millis(80);
+/// Long enough for an animation on a canvas to have moved. What swings or turns may look the same twice, but not at
+/// both of these uneven intervals.
+const MOTION_SAMPLES: [Duration; 2] = [Duration::from_millis(10), Duration::from_millis(50)];
 const BETWEEN_PICTURES: Duration = Duration::from_millis(130);
 const MOST_TILES_KEPT: usize = 60;
 
@@ -43,8 +44,11 @@ impl Tester {
             return Ok(None);
         }
         self.driver.perform(&Gesture::Peek(point)).await?;
-        let earlier = self.picture(Area::Viewport, false).await?;
-        self.idle(MOTION_SAMPLE).await;
+        let mut earlier = Vec::new();
+        for interval in MOTION_SAMPLES {
+            earlier.push(self.picture(Area::Viewport, false).await?);
+            self.idle(interval).await;
+        }
         let before = self.picture(Area::Viewport, false).await?;
         let control = reached.filter(|reached| !canvases.contains(&reached.element));
         let press = control.map_or(Press::Pixels(point), |control| Press::Control(control.rect));
@@ -110,7 +114,7 @@ impl Tester {
         let (first, control) = (self.step().frame.clone()?, self.step().rect?);
         let before = decode(&std::fs::read(self.setup.out.join(&first.path)).ok()?, first.viewport.rect()).ok()?;
         let after = self.film.latest().and_then(|frame| decode(&frame.jpeg, frame.viewport.rect()).ok())?;
-        let mut watch = PixelWatch::new(&before, before.clone(), Vec::new(), Press::Control(control));
+        let mut watch = PixelWatch::new(&[], before, Vec::new(), Press::Control(control));
         watch.note(after, EFFECT_PATIENCE);
         Some(watch)
     }
