@@ -101,6 +101,8 @@ bitflags::bitflags! {
         const FLOATING = 1 << 20;
         /// All else is dimmed or out of reach while it shows.
         const MODAL = 1 << 21;
+        /// It runs over several lines of text, and so fills only some of its box.
+        const WRAPPED = 1 << 22;
     }
 }
 

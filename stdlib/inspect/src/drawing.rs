@@ -79,7 +79,12 @@ impl<'a> Drawing<'a> {
         let (mut inherited, mut surfaces, mut strokes) = (Vec::<Traits>::new(), Bands::default(), Vec::new());
         for (index, part) in parts.iter().enumerate() {
             inherited.push(part.traits | part.parent.map_or(Traits::empty(), |parent| inherited[parent]));
-            drawn[index].filter(|_| is_surface(part)).into_iter().for_each(|rect| surfaces.add(index, rect));
+            if is_surface(part) && part.is(Traits::WRAPPED) {
+                let lines = parts[layout.subtree(index)].iter().flat_map(|inner| &inner.lines);
+                lines.filter_map(|line| layout.drawn(index, *line)).for_each(|line| surfaces.add(index, line));
+            } else if let Some(rect) = drawn[index].filter(|_| is_surface(part)) {
+                surfaces.add(index, rect);
+            }
             for line in part.lines.iter().filter(|_| has_words(&part.text)) {
                 let height = Some(f64::from(part.look.font_size) * INK_HEIGHT).filter(|it| *it > 0.0);
                 let height = height.unwrap_or(line.height).min(line.height);

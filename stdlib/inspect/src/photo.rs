@@ -19,7 +19,7 @@ pub struct View {
 
 impl Photo {
     /// How much a finding's picture shows around it, in points.
-    pub const SURROUNDINGS: f64 = 60.0;
+    pub const SURROUNDINGS: f64 = 90.0;
 
     /// Pixels to a point.
     pub fn scale(&self) -> f64 {

@@ -8,7 +8,6 @@ use truetap_inspect::layout::Fault;
 use truetap_types::{Finding, LayoutOptions};
 
 use crate::Tester;
-use crate::album::Album;
 use crate::check::{Confirmations, MOST_FAULTS};
 use crate::failures::Outcome;
 
@@ -34,6 +33,11 @@ fn causes(faults: &[Fault]) -> Vec<u64> {
     causes
 }
 
+fn gaps_between(runs: &[[u32; 2]]) -> String {
+    let gaps: Vec<String> = runs.windows(2).map(|pair| format!("{}–{}", pair[0][1] + 1, pair[1][0] - 1)).collect();
+    if gaps.is_empty() { String::new() } else { format!(" (but not at {} px)", gaps.join(", ")) }
+}
+
 impl Sweep {
     /// A width between two that have different faults.
     fn unresolved(&self) -> Option<u32> {
@@ -42,16 +46,16 @@ impl Sweep {
         Some(low.0.midpoint(*high.0)).filter(|_| self.faults.len() < MOST_WIDTHS)
     }
 
-    /// Each fault as it is at its least width, with the runs of widths at which it shows.
-    fn ranges(&self) -> Vec<(&Fault, Vec<[u32; 2]>)> {
-        let (mut ranges, mut previous) = (Vec::<(&Fault, Vec<[u32; 2]>)>::new(), 0);
+    /// Each fault's cause, with the runs of widths at which it shows.
+    fn ranges(&self) -> Vec<(u64, Vec<[u32; 2]>)> {
+        let (mut ranges, mut previous) = (Vec::<(u64, Vec<[u32; 2]>)>::new(), 0);
         for (&width, faults) in &self.faults {
             for fault in faults {
-                let runs = ranges.iter_mut().rfind(|(first, _)| first.cause == fault.cause).map(|(_, runs)| runs);
+                let runs = ranges.iter_mut().rfind(|(cause, _)| *cause == fault.cause).map(|(_, runs)| runs);
                 match runs.map(|runs| (runs[runs.len() - 1], runs)) {
                     Some(([from, to], runs)) if to == previous => *runs.last_mut().expect("it has one") = [from, width],
                     Some(([_, to], runs)) if width - to <= SHORTEST_GAP => runs.push([width, width]),
-                    _ => ranges.push((fault, vec![[width, width]])),
+                    _ => ranges.push((fault.cause, vec![[width, width]])),
                 }
             }
             previous = width;
@@ -106,22 +110,24 @@ impl Tester {
             self.try_width(width, options, &mut sweep).await?;
         }
 
-        let (mut findings, mut albums) = (Vec::new(), BTreeMap::new());
-        for (fault, runs) in sweep.ranges().into_iter().take(MOST_FAULTS) {
-            let widths = [runs[0][0], runs[runs.len() - 1][1]];
-            if !albums.contains_key(&widths[0]) {
-                self.resize_to(widths[0]).await?;
-                self.settle(RELAYOUT, |_| true).await?;
-                albums = BTreeMap::from([(widths[0], Album::of(self.survey().await?.page))]);
+        let (mut findings, mut seen) = (Vec::new(), None);
+        for (cause, runs) in sweep.ranges().into_iter().take(MOST_FAULTS) {
+            let [least, most] = [runs[0][0], runs[runs.len() - 1][1]];
+            // What is gone once the page has come to rest was only its scripts lagging behind.
+            for width in [least, runs[0][0].midpoint(runs[0][1])] {
+                if seen.as_ref().is_none_or(|(at, _)| *at != width) {
+                    self.resize_to(width).await?;
+                    self.settle(RELAYOUT, |_| true).await?;
+                    seen = Some((width, self.faults(options, &mut Confirmations::new()).await?));
+                }
+                let Some((_, (faults, album))) = &mut seen else { continue };
+                if let Some(fault) = faults.iter().find(|fault| fault.cause == cause) {
+                    let message = fault.finding.message.clone() + &gaps_between(&runs);
+                    let finding = Finding { widths: Some([least, most]), message, ..fault.finding.clone() };
+                    findings.push(self.illustrate(finding, album).await?);
+                    break;
+                }
             }
-            let mut finding = Finding { widths: Some(widths), ..fault.finding.clone() };
-            let gaps: Vec<String> =
-                runs.windows(2).map(|pair| format!("{}–{}", pair[0][1] + 1, pair[1][0] - 1)).collect();
-            finding.message.extend((!gaps.is_empty()).then(|| format!(" (but not at {} px)", gaps.join(", "))));
-            for album in albums.values_mut() {
-                finding = self.illustrate(finding, album).await?;
-            }
-            findings.push(finding);
         }
         Ok(findings)
     }

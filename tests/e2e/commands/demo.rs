@@ -9,11 +9,7 @@ use truetap_tests::{Project, Running};
 fn the_example_passes_without_ocr_weights_and_names_its_report() {
     let project = Project::with(&[]);
     let demo = project.command(&["demo", "--timeout-ms", "60000"]).env("TRUETAP_OCR_DIR", "none").output().unwrap();
-    project
-        .outcome(demo)
-        .assert_status(0)
-        .assert_says("Pass rate 100%")
-        .assert_says(".truetap/demo/run/report.html");
+    project.outcome(demo).assert_status(0).assert_says("Pass rate 100%").assert_says(".truetap/demo/run/report.html");
     assert!(project.read(".truetap/demo/run/report.html").contains("data:image/"));
 }
 

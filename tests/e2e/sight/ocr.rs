@@ -11,7 +11,8 @@ const LINES: [&str; 3] = ["Order total $118.50", "加入购物车", "カート�
 
 /// A PNG of some markup, as Chromium draws it.
 pub fn screenshot(markup: &str) -> Vec<u8> {
-    let project = Project::of_script(r#"test("shot", #{ viewport: [320, 200] }, || { open("/page.html"); diff("page"); });"#);
+    let project =
+        Project::of_script(r#"test("shot", #{ viewport: [320, 200] }, || { open("/page.html"); diff("page"); });"#);
     project.write("site/page.html", format!("<!doctype html><body style='font: 20px sans-serif'>{markup}"));
     project.run(&["--update"]).assert_status(0);
     std::fs::read(project.path().join("baselines/web/default/320x200/page.png")).unwrap()
@@ -58,7 +59,8 @@ fn weights_are_fetched_on_first_need_and_kept_only_if_right() {
     read(&["dark.png"]).assert_status(2).assert_says("404");
 
     let published = WEIGHTS.map(|(_, name)| std::fs::read(ocr_weights().join(name)).unwrap());
-    let publish = |index: usize, bytes: &[u8]| project.write(&format!("site/{}/{}", WEIGHTS[index].0, WEIGHTS[index].1), bytes);
+    let publish =
+        |index: usize, bytes: &[u8]| project.write(&format!("site/{}/{}", WEIGHTS[index].0, WEIGHTS[index].1), bytes);
     publish(0, &published[0][..1000]);
     read(&["dark.png"]).assert_status(2).assert_says("cut short");
     publish(0, &vec![7; published[0].len()]);

@@ -112,6 +112,9 @@ function surveyElement(element, outer, { parts, layers, animated }) {
   const isListed = style.visibility === "visible" && (view.seen || hasArea(view.clip));
   const index = isListed ? parts.length : outer.parent;
   if (isListed) {
+    const look = styleOfBox(style);
+    const isWrapped = look && display === "inline" && element.getClientRects().length > 1;
+    const isFrame = /^i?frame$/.test(element.localName);
     layers.push(layer);
     parts.push({
       id: idOf(element),
@@ -123,9 +126,9 @@ function surveyElement(element, outer, { parts, layers, animated }) {
       rect: rounded(/** @type {DOMRect} */ (view.box)),
       text: text?.slice(0, LONGEST_TEXT).toWellFormed(),
       address: (address ?? /url\("(.*?)"/.exec(style.backgroundImage)?.[1])?.slice(0, LONGEST_TEXT),
-      traits: traits | (/^i?frame$/.test(element.localName) ? Trait.SCROLLS_X | Trait.SCROLLS_Y : 0),
+      traits: traits | (isFrame ? Trait.SCROLLS_X | Trait.SCROLLS_Y : 0) | (isWrapped ? Trait.WRAPPED : 0),
       background: channelsOf(style.backgroundColor),
-      style: styleOfBox(style),
+      style: look,
       layer: Number(isAtomic && layer === outer.layer),
     });
   }

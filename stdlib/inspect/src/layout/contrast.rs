@@ -23,7 +23,18 @@ pub(super) fn suspects(drawing: &Drawing) -> Vec<Suspect> {
         // Letters with no colour of their own are filled with a picture.
         !part.is(FAINT_ON_PURPOSE) && part.look.font_size < LARGEST_FONT && part.look.colour[3] > 0 && !is_behind_modal
     };
-    drawing.strokes.iter().filter(is_read).filter_map(|stroke| faint(drawing, stroke)).collect()
+    let read = drawing.strokes.iter().filter(is_read);
+    read.filter_map(|stroke| faint(drawing, stroke).filter(|_| !is_day_of_calendar(drawing, stroke.part))).collect()
+}
+
+/// The days of the months before and after are shown faintly.
+fn is_day_of_calendar(drawing: &Drawing, text: usize) -> bool {
+    let is_day = |words: &str| words.trim().parse::<u8>().is_ok_and(|day| (1..=31).contains(&day));
+    let is_week = |at: usize| {
+        let days = drawing.passages_in(at).iter().filter(|passage| is_day(&passage.text)).count();
+        matches!(days, 7 | 35 | 42)
+    };
+    is_day(&drawing.parts[text].text) && drawing.layout.lineage(text).take(5).any(is_week)
 }
 
 fn faint(drawing: &Drawing, stroke: &Stroke) -> Option<Suspect> {

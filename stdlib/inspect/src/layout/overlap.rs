@@ -101,15 +101,18 @@ fn words_and_thing(drawing: &Drawing, stroke: &Stroke, thing: usize, shared: Rec
         // What hides all of a passage has taken its place, as one slide does another's.
         let passage = drawing.passage_of(text)?.rect;
         let hides_all = drawing.drawn[thing]?.grown(4.0).intersection(&passage)?.area() > 0.9 * passage.area();
-        let is_fault = drawing.hides(thing) && !hides_all && !is_laid_over(drawing, thing, text);
+        // A whole line that lies under a panel leaves no sign of itself.
+        let is_tucked_away = shared.area() > 0.95 * stroke.drawn.area() && drawing.passages_in(thing).len() > 2;
+        let is_fault = drawing.hides(thing) && !hides_all && !is_tucked_away && !is_laid_over(drawing, thing, text);
         if !is_fault || drawing.is_hidden(thing, shared) {
             return None;
         }
         let suspect = overlap(format!("{} hides part of {}", drawing.name(thing), drawing.name(text)));
-        return Some(match drawing.parts[thing].form {
-            Form::Picture => suspect.proved_by(Proof::PaintedOver(shared, drawing.ground(text, shared)?)),
-            _ => suspect,
-        });
+        let cover = &drawing.parts[thing];
+        return Some(suspect.proved_by(match cover.form == Form::Picture || cover.is(Traits::PATTERNED) {
+            true => Proof::PaintedOver(shared, drawing.ground(text, shared)?),
+            false => Proof::Filled(shared, cover.look.background),
+        }));
     }
     // Words that stay in their own block were meant to lie on what is behind it.
     let block = drawing.parts[drawing.passage_of(text)?.block].rect;

@@ -68,6 +68,8 @@ pub(super) enum Proof {
     Ink(Rect, [u8; 4]),
     /// Much of this is painted in another colour than that.
     PaintedOver(Rect, Rgb),
+    /// A good part of this is painted in that colour.
+    Filled(Rect, [u8; 4]),
     /// A box can be seen to end at this side.
     Edge(Rect, Side),
     /// Next to nothing is painted here.
@@ -85,7 +87,7 @@ impl Proof {
         let rect = match *self {
             Proof::Edge(rect, side) => side.strip(rect.grown(4.0), 8.0),
             Proof::Empty(rect) => return rect,
-            Proof::Ink(rect, _) | Proof::PaintedOver(rect, _) | Proof::Faint(rect, _) => rect,
+            Proof::Ink(rect, _) | Proof::PaintedOver(rect, _) | Proof::Filled(rect, _) | Proof::Faint(rect, _) => rect,
         };
         Rect { width: rect.width.min(LONGEST_LOOK), height: rect.height.min(LONGEST_LOOK), ..rect }
     }
@@ -106,6 +108,7 @@ impl Proof {
                 farthest > 3 * NOTICEABLE && share(&pixels, |pixel| distance(pixel, ink) <= farthest / 3) > 0.015
             }
             Proof::PaintedOver(_, behind) => share(&pixels, |pixel| distance(pixel, behind) > NOTICEABLE) > 0.6,
+            Proof::Filled(_, colour) => share(&pixels, |it| distance(it, laid_on(it, colour)) <= 3 * NOTICEABLE) > 0.3,
             Proof::Edge(_, side) => shows_edge(photo, self.place(), side),
             Proof::Empty(_) => share(&pixels, |pixel| distance(pixel, ground) > NOTICEABLE) < SPECK,
             Proof::Faint(_, colour) => {

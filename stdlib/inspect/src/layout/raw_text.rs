@@ -45,8 +45,8 @@ static SIGNS: LazyLock<Vec<Sign>> = LazyLock::new(|| {
 static AS_WORDS: LazyLock<Regex> = LazyLock::new(|| {
     let before = r#"(?i:\b(?:an|a|the|or|not|non|left|remains?|be|as|largely|still|von|gleich|bei|auf)[ -]|["'“‘/])"#;
     let after = r"(?:(?i: (?:and void|behaviou?r|terms?|values?|or|hypothesis|results?|et non|komma)\b)|[-/]\w|\.\w)";
-    Regex::new(&format!("{before}(?:undefined|null)|(?:undefined|null){after}|(?:is|are) undefined \\w"))
-        .expect("it is fixed")
+    let in_prose = r"(?:is|are) undefined \w|(?:\S+ ){12}(?:is|are) (?:undefined|null)";
+    Regex::new(&format!("{before}(?:undefined|null)|(?:undefined|null){after}|{in_prose}")).expect("it is fixed")
 });
 
 fn sign_in(text: &str, is_technical: bool) -> Option<(String, &'static str)> {
@@ -94,6 +94,7 @@ mod tests {
     fn what_programs_leave_behind_is_told_from_words() {
         let raw = [
             "Hello, undefined!",
+            "Your total is undefined.",
             "Page 1 of NaN",
             "$NaN",
             "合计NaN元",
@@ -119,6 +120,7 @@ mod tests {
         let words = [
             "The contract is null and void",
             "an undefined term",
+            "You do not know which row is used, and so in many cases the value is undefined.",
             "NaNoWriMo",
             "Nan's kitchen",
             "Annulled",

@@ -125,7 +125,8 @@ impl PixelWatch {
         let since = |time: Duration| self.elapsed - time;
         let has_lasted = |stir: &&Stir| since(stir.first) >= A_RIPPLE;
         // A pressed row lights up from edge to edge.
-        let is_in_row = |stir: &Stir| matches!(self.press, Press::Pixels(at) if (stir.rect.centre().y - at.y).abs() < WANDER);
+        let is_in_row =
+            |stir: &Stir| matches!(self.press, Press::Pixels(at) if (stir.rect.centre().y - at.y).abs() < WANDER);
         let prompt = far.iter().filter(|stir| stir.first <= AT_ONCE && !is_in_row(stir));
         let is_large = prompt.map(|stir| stir.rect.area()).sum::<f64>() >= LARGE;
         let is_small = far.iter().map(|stir| stir.rect.area()).sum::<f64>() < LARGE;

@@ -6,7 +6,7 @@ fn kinds_on(page) {
 // ends: passed
 test("one fault is one finding of its kind", #{ data: [
     #{ kind: "overlap", pages: ["price-over-title", "lines-on-lines", "button-on-button"] },
-    #{ kind: "overlap", pages: ["same-fault-in-every-card", "far-below"] },
+    #{ kind: "overlap", pages: ["button-on-words", "same-fault-in-every-card", "far-below"] },
     #{ kind: "clipped", pages: ["cut-at-the-side", "cut-through-a-line"] },
     #{ kind: "protrusion", pages: ["words-out-of-a-card", "button-out-of-a-card"] },
     #{ kind: "viewport_overflow", pages: ["wide-table"] },
@@ -26,7 +26,7 @@ test("one fault is one finding of its kind", #{ data: [
 test("what is meant to be so is no fault", || {
     for page in [
         "ellipsis", "clamp", "badge", "open-menu", "skip-link", "scroller", "words-on-a-hero", "featured-plan",
-        "disabled", "code", "dialog",
+        "disabled", "code", "dialog", "wrapped-highlight", "calendar",
     ] {
         assert_eq([page, kinds_on(page)], [page, []]);
     }
