@@ -16,7 +16,7 @@ import { TODOMVC_FLOWS } from "./flows/todomvc.js";
 /** @type {Record<string, App>} */
 export const APPS = {
   shop: { flows: SHOP_FLOWS, serve: serveShop },
-  todomvc: { flows: TODOMVC_FLOWS, serve: serveTodoMvc },
+  todomvc: { flows: TODOMVC_FLOWS, serve: () => serveFolder(TODOMVC) },
 };
 
 const TODOMVC = join(import.meta.dirname, "node_modules/todomvc/examples/vanillajs");
@@ -34,11 +34,12 @@ async function serveShop(truetap) {
   throw new Error("`truetap demo --serve` ended without printing its URL");
 }
 
-async function serveTodoMvc() {
+/** @param {string} folder */
+export async function serveFolder(folder) {
   const server = createServer(async (request, response) => {
     // URL resolves "..", so the path stays inside the app's folder.
     const path = URL.parse(request.url ?? "", "http://app")?.pathname ?? "";
-    const file = join(TODOMVC, path === "/" ? "index.html" : path);
+    const file = join(folder, path === "/" ? "index.html" : path);
     const content = await readFile(file).catch(() => undefined);
     response.writeHead(content ? 200 : 404, { "content-type": CONTENT_TYPES[extname(file)] ?? "text/plain" });
     response.end(content);

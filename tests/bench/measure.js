@@ -4,18 +4,19 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 
-/** @typedef {{ seconds: number, peakBytes: number }} Measurement */
+/** @typedef {{ seconds: number, peakBytes: number, printed: string }} Measurement */
 
 // VmHWM only rises, but is gone once the process has ended, so a peak in its last moment can be missed.
 const MEMORY_SAMPLE_MS = 10;
 
 /**
- * Throws, with all that the process printed, unless it exits with 0.
+ * Throws, with all that the process printed, unless it exits with a status that is expected.
  * @param {string[]} command
  * @param {import("node:child_process").SpawnOptions} options
+ * @param {number[]} expected
  * @returns {Promise<Measurement>}
  */
-export async function measure([program, ...args], options) {
+export async function measure([program, ...args], options, expected = [0]) {
   const start = performance.now();
   const child = spawn(program, args, { ...options, stdio: ["ignore", "pipe", "pipe"] });
   /** @type {Buffer[]} */
@@ -27,9 +28,8 @@ export async function measure([program, ...args], options) {
   const closed = new Promise((resolve) => child.on("close", resolve));
   const [status, signal] = await once(child, "exit").finally(() => clearInterval(sampler));
   const seconds = (performance.now() - start) / 1000;
-  if (status === 0) return { seconds, peakBytes };
-
   await closed;
+  if (expected.includes(status)) return { seconds, peakBytes, printed: String(Buffer.concat(printed)) };
   throw new Error(`${Buffer.concat(printed)}\n\`${[program, ...args].join(" ")}\` ended with ${status ?? signal}`);
 }
 

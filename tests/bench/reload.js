@@ -55,7 +55,8 @@ export async function timeReloads({ truetap, browser }, signal) {
     const watcher = spawn(truetap, [...flags, "--watch"], { ...settings, stdio: ["ignore", "pipe", "inherit"] });
     const ended = once(watcher, "exit");
     try {
-      return markdown(HEADINGS, await timeSaves(folder, watcher.stdout, median(cold) * 1000));
+      const table = markdown(HEADINGS, await timeSaves(folder, watcher.stdout, median(cold) * 1000));
+      return `${table}\n\nMedian (least–most) of ${SAVES} saves, in the example project; one case is rerun.`;
     } finally {
       watcher.kill();
       await ended;

@@ -1,7 +1,7 @@
 // Runs the same cases through Truetap and Playwright Test, as whole processes in turn, and prints the ratios.
 
 import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { readFileSync, rmSync, statSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { join } from "node:path";
 
@@ -10,6 +10,10 @@ import { caseName, generate } from "./generate.js";
 import { measure } from "./measure.js";
 import { readOptions, TARGET, USAGE } from "./options.js";
 import { timeReloads } from "./reload.js";
+import { compareDiffs } from "./sight/diff.js";
+import { compareOcr } from "./sight/ocr.js";
+import { timeSweeps } from "./sight/sweep.js";
+import { judgeTaps } from "./sight/taps.js";
 import { modeName, table } from "./table.js";
 import { TOOLS, WORKERS } from "./tools.js";
 
@@ -31,16 +35,16 @@ try {
 
 /** @param {Options} options */
 async function bench(options) {
+  installPackages();
   if (options.parts.includes("playwright")) await compareAll(options);
-  if (options.parts.includes("reload")) {
-    console.log(`\n${await timeReloads(options, interruption.signal)}\n`);
-    console.log("Median (least–most) of 10 saves, in the example project; one case is rerun.");
+  const others = { reload: timeReloads, ocr: compareOcr, diff: compareDiffs, sweep: timeSweeps, taps: judgeTaps };
+  for (const [part, run] of Object.entries(others)) {
+    if (options.parts.includes(part)) console.log(`\n${await run(options, interruption.signal)}`);
   }
 }
 
 /** @param {Options} options */
 async function compareAll(options) {
-  installPackages();
   const comparisons = [];
   for (const app of options.apps) comparisons.push(...(await compareOn(app, options)));
 
@@ -52,8 +56,9 @@ async function compareAll(options) {
 }
 
 function installPackages() {
-  // npm writes this file last.
-  if (existsSync(join(import.meta.dirname, "node_modules/.package-lock.json"))) return;
+  const changed = (/** @type {string} */ path) => statSync(join(import.meta.dirname, path), { throwIfNoEntry: false });
+  // npm writes the first of these last.
+  if ((changed("node_modules/.package-lock.json")?.mtime ?? 0) >= (changed("package-lock.json")?.mtime ?? 0)) return;
   const args = ["ci", "--ignore-scripts", "--no-audit", "--no-fund"];
   execFileSync("npm", args, { cwd: import.meta.dirname, stdio: "inherit" });
 }

@@ -68,7 +68,7 @@ pub struct Finding {
     /// The index of the step that it belongs to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub step: Option<usize>,
-    /// The least and the most viewport width at which it shows. The box is at the first of these.
+    /// The least and the most viewport width at which it shows. The box and the picture are at one within these.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub widths: Option<[u32; 2]>,
     /// A PNG of the place, relative to the run's folder.
