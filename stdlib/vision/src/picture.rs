@@ -36,8 +36,11 @@ impl Picture {
 
     /// Reads two pictures at once. If neither can be read, the error is the first one's.
     pub fn open_pair(first: &Path, second: &Path) -> Result<(Self, Self), VisionError> {
-        let (first, second) = rayon::join(|| Self::open(first), || Self::open(second));
-        Ok((first?, second?))
+        // A pool of threads would take longer to start than a screenshot does to read.
+        std::thread::scope(|scope| {
+            let second = scope.spawn(|| Self::open(second));
+            Ok((Self::open(first)?, second.join().expect("decoding doesn't panic")?))
+        })
     }
 
     /// As [`Picture::open`], but light marks on a transparent ground are laid on black, where they can be read.

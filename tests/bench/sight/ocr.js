@@ -14,15 +14,14 @@ import { SCREENS } from "./strings.js";
 
 const THREADS = 2;
 const PACKAGES = ["rapidocr==3.10.0", "onnxruntime==1.32.0", "opencv-python-headless"];
-const HEADINGS = ["Engine", "English", "Chinese", "Japanese", "Exact", "A screenshot", "Ratio"];
-// Its start and a first reading are not timed, and it is spared the classifier of turned text.
+const HEADINGS = ["Engine", "English", "Chinese", "Japanese", "Exact", "Start", "A screenshot", "Ratio"];
+// Its first reading only warms it up, and it is spared the classifier of turned text.
 const RAPID = `
 import json, sys, time
 from rapidocr import RapidOCR
 read = RapidOCR(params={"Global.use_cls": False, "Global.log_level": "error",
                         "EngineConfig.onnxruntime.intra_op_num_threads": ${THREADS}})
-read(sys.argv[1])
-for path in sys.argv[1:]:
+for path in [sys.argv[1], *sys.argv[1:]]:
     began = time.perf_counter()
     lines = read(path).txts
     print(json.dumps({"seconds": time.perf_counter() - began, "lines": lines}))
@@ -56,18 +55,26 @@ function exactIn(language, readings) {
 export async function compareOcr({ truetap, browser, rounds }, signal) {
   const folder = freshFolder("ocr");
   const paths = SCREENS.map((_, at) => join(folder, `${at}.png`));
-  await draw(browser, SCREENS.map(({ html }, at) => ({ path: paths[at], html, width: 1280, height: 720 })));
+  const blank = { path: join(folder, "blank.png"), html: "", width: 32, height: 32 };
+  await draw(browser, [blank, ...SCREENS.map(({ html }, at) => ({ path: paths[at], html, width: 1280, height: 720 }))]);
   const env = { ...process.env, PYTHONPATH: installRapid(), RTEN_NUM_THREADS: String(THREADS) };
 
   /** @type {Record<string, Reading[]>} */
   const readings = { Truetap: [], RapidOCR: [] };
+  /** @type {Record<string, number[]>} */
+  const starts = { Truetap: [], RapidOCR: [] };
   for (let round = 0; round < rounds; round++) {
     for (const path of paths) {
+      const start = await measure([truetap, "ocr", blank.path], { env, signal });
       const { seconds, printed } = await measure([truetap, "ocr", path, "--json"], { env, signal });
-      readings.Truetap.push({ seconds, lines: JSON.parse(printed).map((/** @type {{ text: string }} */ it) => it.text) });
+      const lines = JSON.parse(printed).map((/** @type {{ text: string }} */ it) => it.text);
+      readings.Truetap.push({ seconds: seconds - start.seconds, lines });
+      starts.Truetap.push(start.seconds);
     }
-    const { printed } = await measure(["python3", "-c", RAPID, ...paths], { env, signal });
-    readings.RapidOCR.push(...printed.split("\n").filter((line) => line.startsWith("{")).map((it) => JSON.parse(it)));
+    const { seconds, printed } = await measure(["python3", "-c", RAPID, ...paths], { env, signal });
+    const read = printed.split("\n").filter((line) => line.startsWith("{")).map((line) => JSON.parse(line));
+    readings.RapidOCR.push(...read.slice(1));
+    starts.RapidOCR.push(read.reduce((left, reading) => left - reading.seconds, seconds));
   }
 
   const timeOf = (/** @type {Reading[]} */ all) => median(all.map((reading) => reading.seconds));
@@ -77,6 +84,7 @@ export async function compareOcr({ truetap, browser, rounds }, signal) {
     return [
       ...[engine, ...each.map((count, at) => `${count} of ${marks[at].length}`)],
       `${((100 * exact) / marks.flat().length).toFixed(1)}%`,
+      `${median(starts[engine]).toFixed(2)} s`,
       `${timeOf(all).toFixed(2)} s`,
       `${(timeOf(readings.RapidOCR) / timeOf(all)).toFixed(2)}×`,
     ];
