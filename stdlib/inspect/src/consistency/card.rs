@@ -91,8 +91,9 @@ pub(super) fn main_prices<'a>(drawing: &Drawing, passages: impl Iterator<Item = 
 /// The box of a picture; of one that has words in it, the largest part that has none.
 pub(super) fn picture_box(drawing: &Drawing, index: usize) -> Option<Rect> {
     let part = &drawing.parts[index];
-    let is_picture =
-        part.form == Form::Picture || (part.is(Traits::PATTERNED) && !part.address.is_empty() && part.kind != "body");
+    // A field's background is its arrow or its magnifying glass.
+    let has_backdrop = part.is(Traits::PATTERNED) && !part.address.is_empty() && !part.role.is_field();
+    let is_picture = part.form == Form::Picture || (has_backdrop && part.kind != "body");
     let whole = drawing.drawn[index].filter(|_| is_picture)?;
     let words = drawing.passages_in(index).iter().filter(|_| part.form == Form::Picture).map(|it| it.rect);
     let words = words.reduce(|all, rect| all.union(&rect));

@@ -49,10 +49,12 @@ impl<'a> Showing<'a> {
         showing.is_foreign = vec![false; layout.parts.len()];
         let own =
             showing.anchor.and_then(|anchor| items.iter().copied().find(|&item| showing.drawing.holds(item, anchor)));
-        for item in items.into_iter().filter(|&item| Some(item) != own) {
+        for &item in items.iter().filter(|&&item| Some(item) != own) {
             showing.is_foreign[showing.drawing.subtree(item)].fill(true);
         }
-        if let Some(own) = own {
+        // One of several like cards has all that is its own. A column with a logo in it may stand beside its picture.
+        let make = |at: usize| (&layout.parts[at].kind, &layout.parts[at].classes, layout.lineage(at).count());
+        if let Some(own) = own.filter(|&own| items.iter().any(|&other| other != own && make(other) == make(own))) {
             showing.is_foreign.fill(true);
             showing.is_foreign[showing.drawing.subtree(own)].fill(false);
         }
@@ -160,21 +162,26 @@ impl<'a> Showing<'a> {
             .unwrap_or_default()
     }
 
-    fn main_pictures(&self) -> Vec<(usize, Rect)> {
-        let at_least = |side: f64| {
-            self.nearest(|at| {
-                let own = self.drawing.subtree(at).filter(|&index| !self.is_foreign[index]);
-                let boxes = own.filter_map(|index| Some((index, picture_box(&self.drawing, index)?)));
-                boxes
-                    .filter(|(index, rect)| {
-                        rect.width.min(rect.height) >= side
-                            && !self.drawing.covers(*index, *rect).any(|it| picture_box(&self.drawing, it).is_some())
-                    })
-                    .collect()
-            })
+    fn pictures_in(&self, holder: usize, least_side: f64) -> Vec<(usize, Rect)> {
+        let drawing = &self.drawing;
+        let own = drawing.subtree(holder).filter(|&index| !self.is_foreign[index]);
+        let is_shown = |&(index, rect): &(usize, Rect)| {
+            rect.width.min(rect.height) >= least_side
+                && !drawing.covers(index, rect).any(|cover| picture_box(drawing, cover).is_some())
         };
+        own.filter_map(|index| Some((index, picture_box(drawing, index)?))).filter(is_shown).collect()
+    }
+
+    fn main_pictures(&self) -> Vec<(usize, Rect)> {
+        let at_least = |side: f64| self.nearest(|at| self.pictures_in(at, side));
         let mut pictures = Some(at_least(LARGE_PICTURE)).filter(|it| !it.is_empty()).unwrap_or_else(|| at_least(0.0));
+        // A banner or a size chart may be nearer in the tree than the gallery that stands level with the title.
+        if let Some(title) = self.anchor.map(|anchor| self.drawing.parts[anchor].rect) {
+            let is_level = |(_, rect): &(usize, Rect)| rect.gap_y(&title) < 0.0 && rect.gap_x(&title) >= 0.0;
+            pictures.extend(self.nearest(|at| self.pictures_in(at, LARGE_PICTURE).into_iter().filter(is_level).collect()));
+        }
         pictures.sort_by(|a, b| b.1.area().total_cmp(&a.1.area()));
+        pictures.dedup();
         let largest = pictures.first().map_or(0.0, |(_, rect)| rect.area());
         pictures.into_iter().filter(|(_, rect)| rect.area() >= MAIN_SHARE * largest).take(6).collect()
     }

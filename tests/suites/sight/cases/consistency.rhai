@@ -9,6 +9,7 @@ fn compare_with(page, patience) {
 // finds: nothing
 test("the same product agrees, however it is shown", #{ data: [
     #{ page: "same" }, #{ page: "crop=0.3" }, #{ page: "quality=0.3" }, #{ page: "price=$24" }, #{ page: "painted" },
+    #{ page: "extra=40" },
 ] }, |row| compare_with(row.page, 15000));
 
 // ends: failed assertion
@@ -25,6 +26,12 @@ test("a recoloured picture disagrees", || compare_with("colour=%23282", 0));
 // ends: failed assertion
 // says: is not the card's
 test("another picture disagrees", || compare_with("shape=boat", 0));
+
+// ends: failed assertion
+// says: is not the card's
+test("a small right picture by the price doesn't excuse a wrong main one", #{ data: [
+    #{ page: "shape=boat&extra=40" }, #{ page: "shape=boat&extra=120" },
+] }, |row| compare_with(row.page, 0));
 
 // ends: failed assertion
 // says: Red kite XL
