@@ -9,7 +9,7 @@ import { TOOLS } from "./tools.js";
 
 export const TARGET = resolve(import.meta.dirname, "../../target");
 
-export const USAGE = `Times Truetap against Playwright Test on the same cases, and then hot reload and the visual checks.
+export const USAGE = `Times Truetap against Playwright Test on the same cases, then hot reload and the visual checks.
 
 Usage: node tests/bench/run.js [OPTIONS]
 

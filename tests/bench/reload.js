@@ -16,7 +16,7 @@ const SAVES = 10;
 const HEADINGS = ["Saved by", "Save to applied", "Save to verdict", "Against a new process"];
 const CASE = 'test("timed", || { go_to("timed"); tap("Add to cart"); assert("Added to cart"); });\n';
 
-/** @type {Record<string, (adapt: string, text: string) => () => void>} Each prepares a save, and returns its last act. */
+/** @type {Record<string, (adapt: string, text: string) => () => void>} Each prepares a save and returns its end. */
 const WAYS = {
   "Writing in place": (adapt, text) => () => writeFileSync(join(adapt, "timed.rhai"), text),
   "Renaming over": (adapt, text) => {
@@ -51,7 +51,9 @@ export async function timeReloads({ truetap, browser }, signal) {
   const settings = { cwd: folder, env: { ...process.env, TRUETAP_BROWSER: browser }, signal };
   try {
     const cold = [];
-    for (let run = 0; run < SAVES; run++) cold.push((await measure([truetap, ...flags, "--grep", "timed"], settings)).seconds);
+    for (let run = 0; run < SAVES; run++) {
+      cold.push((await measure([truetap, ...flags, "--grep", "timed"], settings)).seconds);
+    }
     const watcher = spawn(truetap, [...flags, "--watch"], { ...settings, stdio: ["ignore", "pipe", "inherit"] });
     const ended = once(watcher, "exit");
     try {

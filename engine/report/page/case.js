@@ -26,7 +26,9 @@ export function neighbour(testCase, offset) {
 /** @param {Case} testCase */
 export function caseView(testCase) {
   const { steps } = testCase;
-  const parts = steps.length ? [stepList(testCase), viewer(testCase, moveStep), sights(testCase), trafficCard(testCase)] : [];
+  const parts = steps.length
+    ? [stepList(testCase), viewer(testCase, moveStep), sights(testCase), trafficCard(testCase)]
+    : [];
   const [list, screen, seen, traffic] = parts.map((part) => part.element);
   const [findings, records] = [findingsCard(testCase), [mocksCard(testCase), retriesCard(testCase)]];
   const navigation = element("nav", { class: "case-nav", "aria-label": "Cases" });
@@ -43,7 +45,12 @@ export function caseView(testCase) {
   }
 
   const body = steps.length
-    ? element("div", { class: "case-body" }, list, element("div", { class: "stack" }, screen, seen, findings, traffic, records))
+    ? element(
+        "div",
+        { class: "case-body" },
+        list,
+        element("div", { class: "stack" }, screen, seen, findings, traffic, records),
+      )
     : [element("p", { class: "card empty" }, "This case ran no steps."), findings, ...records];
   return {
     testCase,

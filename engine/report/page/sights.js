@@ -24,7 +24,8 @@ export function sights({ steps }) {
         tap && tapCard(tap),
         diff?.changes && card("What changed", null, differences(diff.changes)),
         against && againstCard(against),
-        capture && card("The card", null, element("div", { class: "stage cut" }, picture(capture, "The captured card"))),
+        capture &&
+          card("The card", null, element("div", { class: "stage cut" }, picture(capture, "The captured card"))),
       );
     },
   };
@@ -32,7 +33,9 @@ export function sights({ steps }) {
 
 /** @param {[caption: string, content: Child][]} sides */
 function sideBySide(...sides) {
-  const figures = sides.map(([name, content]) => content && element("figure", {}, element("figcaption", {}, name), content));
+  const figures = sides.map(
+    ([name, content]) => content && element("figure", {}, element("figcaption", {}, name), content),
+  );
   return element("div", { class: "stage pair" }, figures);
 }
 
@@ -44,7 +47,9 @@ function figures({ correlation, chi_square, intersection }) {
 /** @param {Tap} tap */
 function tapCard({ before, after, viewport, whole_screen, tiles }) {
   const frame = { path: after, viewport };
-  const marks = tiles.map(({ box, discounted }) => outline(box, frame, discounted ? "tile uncertain" : "tile passed", discounted ?? "An effect"));
+  const marks = tiles.map(({ box, discounted }) =>
+    outline(box, frame, discounted ? "tile uncertain" : "tile passed", discounted ?? "An effect"),
+  );
   const rows = tiles.map((tile) => [
     `${tile.box[0]}, ${tile.box[1]}`,
     tile.discounted ?? badge("effect", "passed"),
@@ -56,7 +61,10 @@ function tapCard({ before, after, viewport, whole_screen, tiles }) {
   return card(
     "The tap's pixels",
     null,
-    sideBySide(["Before", framed({ path: before, viewport }, "Before the tap", [])], ["After", framed(frame, "After the tap", marks)]),
+    sideBySide(
+      ["Before", framed({ path: before, viewport }, "Before the tap", [])],
+      ["After", framed(frame, "After the tap", marks)],
+    ),
     table("Tiles", headings, [whole, ...rows]),
   );
 }
@@ -77,7 +85,11 @@ function againstCard({ outcome, frame, new_frame, changes, requests }) {
     "Against the old site",
     null,
     outcome && element("p", { class: "caption evidence" }, `On the old site, ${outcome}`),
-    frame && sideBySide(["Old", framed(frame, "The old site", [])], ["New", new_frame && framed(new_frame, "The new site", [])]),
+    frame &&
+      sideBySide(
+        ["Old", framed(frame, "The old site", [])],
+        ["New", new_frame && framed(new_frame, "The new site", [])],
+      ),
     differences(changes),
     rows.length > 0 && table("Differing requests", ["Kind", "Difference"], rows),
   );

@@ -61,7 +61,9 @@ function screen({ steps, findings }, index) {
   const step = steps[index];
   const { frame } = step;
   if (!frame) return element("p", { class: "stage empty" }, "No frame was kept for this step.");
-  const others = findings.filter((finding) => finding.step === index && !finding.widths && String(finding.box) !== String(step.box));
+  const others = findings.filter(
+    (finding) => finding.step === index && !finding.widths && String(finding.box) !== String(step.box),
+  );
   const marks = others.map(({ box, kind }) => box && outline(box, frame, "uncertain", kind));
   return element("div", { class: "stage" }, framed(frame, `The screen at step ${index + 1}`, [target(step), ...marks]));
 }

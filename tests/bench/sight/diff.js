@@ -35,7 +35,8 @@ export async function compareDiffs({ truetap, browser, rounds }, signal) {
   const folder = freshFolder("diff");
   const rows = [];
   for (const [width, height] of SIZES) {
-    const pair = [48, 43].map((price) => ({ path: join(folder, `${width}-${price}.png`), html: listing(price), width, height }));
+    const pathOf = (/** @type {number} */ price) => join(folder, `${width}-${price}.png`);
+    const pair = [48, 43].map((price) => ({ path: pathOf(price), html: listing(price), width, height }));
     await draw(browser, pair);
     const paths = pair.map(({ path }) => path);
     const [ours, theirs] = [[], []].map((times) => /** @type {number[]} */ (times));
@@ -46,5 +47,6 @@ export async function compareDiffs({ truetap, browser, rounds }, signal) {
     const times = [ours, theirs].map((seconds) => `${(1000 * median(seconds)).toFixed(0)} ms`);
     rows.push([`${width}x${height}`, ...times, `${(median(theirs) / median(ours)).toFixed(2)}×`]);
   }
-  return `${markdown(HEADINGS, rows)}\n\nMedian of ${TURNS_A_ROUND * rounds} runs each, on pairs that differ in one digit.`;
+  const method = `Median of ${TURNS_A_ROUND * rounds} runs each, on pairs that differ in one digit.`;
+  return `${markdown(HEADINGS, rows)}\n\n${method}`;
 }

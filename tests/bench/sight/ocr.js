@@ -89,5 +89,6 @@ export async function compareOcr({ truetap, browser, rounds }, signal) {
       `${(timeOf(readings.RapidOCR) / timeOf(all)).toFixed(2)}×`,
     ];
   });
-  return `${markdown(HEADINGS, rows)}\n\nMedian of ${rounds} round(s) of ${paths.length} screenshots, on ${THREADS} threads.`;
+  const method = `Median of ${rounds} round(s) of ${paths.length} screenshots, on ${THREADS} threads.`;
+  return `${markdown(HEADINGS, rows)}\n\n${method}`;
 }

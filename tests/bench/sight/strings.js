@@ -41,6 +41,7 @@ export const SCREENS = Object.entries(PHRASES).flatMap(([language, phrases]) =>
     const cells = strings.map((text, at) => `<p><span style="${LOOKS[(at + shift) % LOOKS.length]}">${text}</span>`);
     const style = `body { display: grid; grid: auto-flow 76px / repeat(4, 1fr); margin: 16px; font-family: sans-serif }
       span { padding: 8px 14px; border-radius: 6px }`;
-    return { language, strings, html: `<!doctype html><html lang="${language}"><style>${style}</style>${cells.join("")}` };
+    const html = `<!doctype html><html lang="${language}"><style>${style}</style>${cells.join("")}`;
+    return { language, strings, html };
   }),
 );

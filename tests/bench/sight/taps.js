@@ -52,11 +52,13 @@ const caseOf = ({ page, on }, at) => `test("${at}", #{ dead_tap: "warn" }, || {
 
 /** @param {boolean[]} judgedDead */
 function score(judgedDead) {
-  const right = (/** @type {boolean} */ isDead) => TAPS.filter((tap, at) => tap.isDead === isDead && judgedDead[at] === isDead);
+  const right = (/** @type {boolean} */ isDead) =>
+    TAPS.filter((tap, at) => tap.isDead === isDead && judgedDead[at] === isDead);
   const [dead, live] = [right(true).length, right(false).length];
   const allDead = TAPS.filter((tap) => tap.isDead).length;
   const accuracy = (dead + live) / TAPS.length;
-  return { accuracy, cells: [`${dead} of ${allDead}`, `${live} of ${TAPS.length - allDead}`, `${(100 * accuracy).toFixed(0)}%`] };
+  const cells = [`${dead} of ${allDead}`, `${live} of ${TAPS.length - allDead}`, `${(100 * accuracy).toFixed(0)}%`];
+  return { accuracy, cells };
 }
 
 /**

@@ -24,11 +24,17 @@ const FAULTS = {
   misaligned: () => style(`.lazy .card { padding: 10px; background: #fff; border-radius: 22px; }
     .lazy .card:nth-child(3) { translate: 0 18px; }`),
   blank: () => onPage(/^\/coupons/, () => (document.body.style.visibility = "hidden")),
-  broken_image: () => onPage(/^\/category/, changing(".card:nth-child(4) img", (it) => it.setAttribute("src", "/art/gone.svg"))),
+  broken_image: () =>
+    onPage(/^\/category/, changing(".card:nth-child(4) img", (it) => it.setAttribute("src", "/art/gone.svg"))),
   raw_text: () => onPage(/^\/product/, changing(".buy", (form) => form.before(el("p", {}, "Ships in undefined days")))),
   low_contrast: () => style(".related h2 { color: #efe8dc; font-size: 22px; }"),
-  dead_tap: () => onPage(/^\/product/, changing(".thumbnails", (row) => row.addEventListener("click", (it) => it.stopPropagation(), true))),
-  inconsistent: () => onPage(/^\/product/, changing(".price", (it) => (it.textContent = it.textContent.replace(/\d/, "9")))),
+  dead_tap: () =>
+    onPage(
+      /^\/product/,
+      changing(".thumbnails", (row) => row.addEventListener("click", (it) => it.stopPropagation(), true)),
+    ),
+  inconsistent: () =>
+    onPage(/^\/product/, changing(".price", (it) => (it.textContent = it.textContent.replace(/\d/, "9")))),
   js_error: () => onPage(/^\/category/, () => reportError(new TypeError("recommendations is not iterable"))),
   request_failed: () => onPage(/^\/category/, () => void fetch("/api/recommendations")),
 };

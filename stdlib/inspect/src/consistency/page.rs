@@ -178,7 +178,8 @@ impl<'a> Showing<'a> {
         // A banner or a size chart may be nearer in the tree than the gallery that stands level with the title.
         if let Some(title) = self.anchor.map(|anchor| self.drawing.parts[anchor].rect) {
             let is_level = |(_, rect): &(usize, Rect)| rect.gap_y(&title) < 0.0 && rect.gap_x(&title) >= 0.0;
-            pictures.extend(self.nearest(|at| self.pictures_in(at, LARGE_PICTURE).into_iter().filter(is_level).collect()));
+            pictures
+                .extend(self.nearest(|at| self.pictures_in(at, LARGE_PICTURE).into_iter().filter(is_level).collect()));
         }
         pictures.sort_by(|a, b| b.1.area().total_cmp(&a.1.area()));
         pictures.dedup();

@@ -9,6 +9,7 @@ addEventListener("click", (event) => {
 globalThis.lastReached = () => reached.splice(0).at(-1) ?? "nothing";
 
 /** Writes the markup for each item where the calling script stands. */
-globalThis.repeat = (items, markup) => document.currentScript.insertAdjacentHTML("beforebegin", items.map(markup).join(""));
+globalThis.repeat = (items, markup) =>
+  document.currentScript.insertAdjacentHTML("beforebegin", items.map(markup).join(""));
 
 globalThis.icon = (classes) => `<svg class="${classes}" width="16" height="16"><circle cx="8" cy="8" r="7"/></svg>`;
