@@ -205,8 +205,12 @@ impl<'a> Drawing<'a> {
         }
         let file = || part.address.split(['?', '#']).next()?.rsplit('/').next().filter(|it| !it.is_empty());
         let inside = || self.subtree(index).map(|at| &self.parts[at]).find(|it| has_words(&it.text));
+        let passage =
+            || self.passage_of(index).into_iter().chain(self.passages_in(index)).find(|it| has_words(&it.text));
+        // The passage of an inline box may run on outside it.
+        let passage = || passage().filter(|_| part.form == Form::Text || !part.is(Traits::INLINE));
         let file = || file().filter(|_| part.form == Form::Picture && !part.address.starts_with("data:"));
-        own.or_else(|| Some(inside()?.text.as_str())).or_else(file)
+        own.or_else(|| Some(passage()?.text.as_str())).or_else(|| Some(inside()?.text.as_str())).or_else(file)
     }
 
     /// What a sentence calls a part.

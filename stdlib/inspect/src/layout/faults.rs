@@ -42,7 +42,7 @@ pub fn distinct(layout: &Layout, confirmed: Vec<Vec<Suspect>>) -> Vec<Fault> {
         group.retain(|suspect| {
             let explains = |earlier: &Suspect| {
                 let are_related = |&one: &usize| earlier.parts.iter().any(|&it| holds(it, one) || holds(one, it));
-                let is_same_place = earlier.rect.distance(&suspect.rect) < 24.0;
+                let is_same_place = earlier.parts == suspect.parts || earlier.rect.distance(&suspect.rect) < 24.0;
                 let is_consequence = is_about_place(earlier.kind) && is_about_place(suspect.kind);
                 let is_tangled = earlier.kind == FindingKind::Overlap && suspect.kind == FindingKind::LowContrast;
                 (earlier.kind == FindingKind::Blank && earlier.parts.is_empty())

@@ -26,7 +26,10 @@ pub(super) fn suspects(drawing: &Drawing) -> Vec<Suspect> {
 
 fn protruding(drawing: &Drawing, index: usize, rect: Rect) -> Option<Suspect> {
     let (part, layout) = (&drawing.parts[index], drawing.layout);
-    let holder = layout.lineage(index).skip(1).find(|&at| drawing.is_painted(at))?;
+    let is_covered = |at: usize| {
+        drawing.hides(index) && Side::ALL.iter().all(|side| side.excess(drawing.parts[at].rect, rect) <= 1.0)
+    };
+    let holder = layout.lineage(index).skip(1).find(|&at| drawing.is_painted(at) && !is_covered(at))?;
     let (frame, is_text) = (drawing.parts[holder].rect, part.form == Form::Text);
     // The box of what flows in a line is as high as its font, whatever is in it.
     let has_height = !drawing.parts[holder].is(Traits::INLINE) || drawing.parts[holder].role == Role::Button;
@@ -48,13 +51,18 @@ fn protruding(drawing: &Drawing, index: usize, rect: Rect) -> Option<Suspect> {
     {
         return None;
     }
+    // Whichever of its cells happens to lie on the edge, it is the table that doesn't fit.
+    let is_wide_table =
+        |&at: &usize| drawing.parts[at].kind == "table" && side.excess(drawing.parts[at].rect, frame) >= excess - 2.0;
+    let table = layout.lineage(index).take_while(|&at| at != holder).filter(is_wide_table).last();
+    let (culprit, reach) = table.map_or((index, excess), |at| (at, side.excess(drawing.parts[at].rect, frame)));
     let message = format!(
-        "{} sticks out of its {} by {excess:.0} px at the {}",
-        drawing.name(index),
+        "{} sticks out of its {} by {reach:.0} px at the {}",
+        drawing.name(culprit),
         drawing.noun(holder),
         side.name()
     );
-    let suspect = Suspect::new(drawing, FindingKind::Protrusion, &[index], rect.grown(3.0), message);
+    let suspect = Suspect::new(drawing, FindingKind::Protrusion, &[culprit], rect.grown(3.0), message);
     let near = frame.intersection(&rect.grown(200.0))?;
     // A box that sticks out may hide most of the edge that it crosses.
     let edge = match side.is_upright() {

@@ -8,7 +8,7 @@ test("one fault is one finding of its kind", #{ data: [
     #{ kind: "overlap", pages: ["price-over-title", "lines-on-lines", "button-on-button"] },
     #{ kind: "overlap", pages: ["button-on-words", "same-fault-in-every-card", "far-below"] },
     #{ kind: "clipped", pages: ["cut-at-the-side", "cut-through-a-line"] },
-    #{ kind: "protrusion", pages: ["words-out-of-a-card", "button-out-of-a-card"] },
+    #{ kind: "protrusion", pages: ["words-out-of-a-card", "button-out-of-a-card", "table-out-of-a-card"] },
     #{ kind: "viewport_overflow", pages: ["wide-table"] },
     #{ kind: "misaligned", pages: ["low-card", "stray-field"] },
     #{ kind: "blank", pages: ["nothing", "veiled"] },
@@ -26,7 +26,7 @@ test("one fault is one finding of its kind", #{ data: [
 test("what is meant to be so is no fault", || {
     for page in [
         "ellipsis", "clamp", "badge", "open-menu", "skip-link", "scroller", "words-on-a-hero", "featured-plan",
-        "disabled", "code", "dialog", "wrapped-highlight", "calendar",
+        "disabled", "code", "dialog", "wrapped-highlight", "calendar", "holder-out-of-sight",
     ] {
         assert_eq([page, kinds_on(page)], [page, []]);
     }
