@@ -47,7 +47,8 @@ impl Thing {
     pub fn name(&self) -> String {
         match self.sort {
             Sort::Words => quoted(&self.text),
-            Sort::Field => format!("a field with {}", quoted(&self.text)),
+            Sort::Field if self.text.is_empty() => "an empty field".to_owned(),
+            Sort::Field => format!("a control with {}", quoted(&self.text)),
             Sort::Picture | Sort::Box => self.text.clone(),
         }
     }

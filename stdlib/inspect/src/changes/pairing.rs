@@ -7,6 +7,7 @@ use super::inventory::{Sort, Thing};
 
 /// Boxes that differ by no more than this are in the same place.
 pub(super) const SAME_PLACE: f64 = 2.0;
+const NEARBY: f64 = 100.0;
 /// With more things left than this, the screens have little in common, and each is only added or removed.
 const MOST_LEFT: usize = 3000;
 
@@ -15,6 +16,13 @@ pub(super) fn share_anchor(one: Rect, other: Rect) -> bool {
     let is_same = |edge: fn(&Rect) -> f64| (edge(&one) - edge(&other)).abs() <= SAME_PLACE;
     (is_same(|it| it.y) || is_same(|it| it.centre().y))
         && (is_same(|it| it.x) || is_same(|it| it.centre().x) || is_same(Rect::right))
+}
+
+/// Words that have grown or shrunk at their end, and stayed near where they were.
+fn is_reworded(one: &Thing, other: &Thing) -> bool {
+    one.sort == Sort::Words
+        && one.rect.distance(&other.rect) < NEARBY
+        && (one.text.starts_with(&other.text) || other.text.starts_with(&one.text))
 }
 
 pub(super) struct Pairing {
@@ -61,10 +69,11 @@ impl Pairing {
             a.style == b.style && share_anchor(a.rect, b.rect)
         });
         pairing.join_where(old, new, all_old.clone(), all_new.clone(), |a, b| a.text == b.text);
-        pairing.join_where(old, new, all_old, all_new, |a, b| share_anchor(a.rect, b.rect));
+        pairing.join_where(old, new, all_old.clone(), all_new.clone(), |a, b| share_anchor(a.rect, b.rect));
         for (from, to) in replacements() {
             pairing.join_where(old, new, from, to, |a, b| a.style == b.style || a.rect.intersection(&b.rect).is_some());
         }
+        pairing.join_where(old, new, all_old, all_new, is_reworded);
         pairing
     }
 

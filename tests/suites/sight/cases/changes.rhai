@@ -19,6 +19,13 @@ test("each change is told once, as its kind", #{ data: [
 });
 
 // ends: passed
+test("words that grow are the same words, though they move past others and are restyled", || {
+    let screens = around(`total.before(thanks); thanks.textContent += " kindly"; thanks.style.color = "red"`);
+    let worded = changes(screens[0], screens[1]).filter(|it| it.kind in ["text", "added", "removed"]);
+    assert_eq(worded.map(|it| [it.kind, it.after]), [["text", "Thank you kindly"]]);
+});
+
+// ends: passed
 test("what is added is named", || {
     let screens = around("thanks.insertAdjacentHTML('afterend', '<p>Paid by card</p>')");
     assert_eq(changes(screens[0], screens[1]).map(|it| [it.kind, it.after]), [["added", "Paid by card"]]);
