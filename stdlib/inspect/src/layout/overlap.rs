@@ -104,7 +104,10 @@ fn words_and_thing(drawing: &Drawing, stroke: &Stroke, thing: usize, shared: Rec
         // A whole line that lies under a panel leaves no sign of itself.
         let is_tucked_away = shared.area() > 0.95 * stroke.drawn.area() && drawing.passages_in(thing).len() > 2;
         let is_fault = drawing.hides(thing) && !hides_all && !is_tucked_away && !is_laid_over(drawing, thing, text);
-        if !is_fault || drawing.is_hidden(thing, shared) {
+        // What lies on a cover hides nothing that the cover didn't.
+        let is_on_a_cover =
+            || drawing.covers(text, shared).any(|it| it != thing && drawing.holds(it, thing) && drawing.hides(it));
+        if !is_fault || drawing.is_hidden(thing, shared) || is_on_a_cover() {
             return None;
         }
         let suspect = overlap(format!("{} hides part of {}", drawing.name(thing), drawing.name(text)));

@@ -49,6 +49,9 @@ static AS_WORDS: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!("{before}(?:undefined|null)|(?:undefined|null){after}|{in_prose}")).expect("it is fixed")
 });
 
+/// A function's name, which older manuals don't set as code.
+static CALL: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[a-z]\((?:\.\.\.)?\)").expect("it is fixed"));
+
 fn sign_in(text: &str, is_technical: bool) -> Option<(String, &'static str)> {
     let text = AS_WORDS.replace_all(text, " ");
     let mut signs = SIGNS.iter().filter(|sign| !(sign.is_jargon && is_technical));
@@ -66,7 +69,8 @@ pub(super) fn suspects(drawing: &Drawing) -> Vec<Suspect> {
     let is_code = |part: &Part| part.form == Form::Text && part.is(Traits::CODE);
     // An order number may be set as code, but only a page about programming has several lines or pieces of it.
     let code = drawing.parts.iter().filter(|part| is_code(part));
-    let is_technical = code.map(|part| part.lines.len()).sum::<usize>() >= 4;
+    let calls = drawing.passages.iter().filter(|passage| CALL.is_match(&passage.text));
+    let is_technical = code.map(|part| part.lines.len()).sum::<usize>() + calls.count() >= 4;
     let suspect = |index: usize| {
         let part = &drawing.parts[index];
         let is_field = matches!(part.role, Role::TextBox | Role::ComboBox | Role::Button);

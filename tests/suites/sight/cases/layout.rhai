@@ -27,6 +27,7 @@ test("what is meant to be so is no fault", || {
     for page in [
         "ellipsis", "clamp", "badge", "open-menu", "skip-link", "scroller", "words-on-a-hero", "featured-plan",
         "disabled", "code", "dialog", "wrapped-highlight", "calendar", "holder-out-of-sight",
+        "chip-on-a-panel", "manual",
     ] {
         assert_eq([page, kinds_on(page)], [page, []]);
     }
