@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use axum::Router;
 use axum::body::Bytes;
+use axum::extract::ws::{Message, WebSocketUpgrade};
 use axum::extract::{Query, Request, State};
 use axum::http::{HeaderMap, Method, StatusCode, Uri, header};
 use axum::middleware::map_request;
@@ -26,15 +27,23 @@ pub struct Site {
 
 impl Site {
     /// Besides the folder's files, `/reply?status=&ms=&body=&header=Name:value` answers as it is told, `/echo`
-    /// with the request as JSON, and `/log` with [`Site::requests`]. `/members/` has real logins.
+    /// with the request as JSON, and `/log` with [`Site::requests`]. `/members/` has real logins, and the
+    /// WebSocket `/socket` logs each message as a `SEND`.
     pub fn serve(folder: &Path) -> Site {
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
         let listener = runtime.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
         let url = format!("http://{}", listener.local_addr().unwrap());
         let routes = Router::new().route("/reply", any(reply)).route("/echo", any(echo));
-        let routes = routes.nest("/members", members::routes()).fallback(file);
         let log = Arc::new(Mutex::new(Vec::new()));
-        let (written, read) = (log.clone(), log.clone());
+        let (written, heard, read) = (log.clone(), log.clone(), log.clone());
+        let listen = async move |uri: Uri, upgrade: WebSocketUpgrade| {
+            upgrade.on_upgrade(async move |mut socket| {
+                while let Some(Ok(Message::Text(_))) = socket.recv().await {
+                    heard.lock().unwrap().push(format!("SEND {uri}"));
+                }
+            })
+        };
+        let routes = routes.route("/socket", any(listen)).nest("/members", members::routes()).fallback(file);
         let note = move |request: Request| {
             written.lock().unwrap().push(format!("{} {}", request.method(), request.uri()));
             std::future::ready(request)

@@ -101,6 +101,10 @@ pub trait Network: Send + Sync {
     /// From now on, every request waits for the interceptor.
     async fn intercept(&self, interceptor: Arc<dyn Interceptor>) -> DriverResult<()>;
 
+    /// Leaves no way past the interceptor, in what is opened from now on: it is also asked about the requests of
+    /// background workers, and a socket's message becomes a POST.
+    async fn close_side_channels(&self) -> DriverResult<()>;
+
     /// The `Cookie` header that the app would send to this URL.
     async fn cookies_for(&self, url: &str) -> DriverResult<String>;
 

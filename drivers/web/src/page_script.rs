@@ -25,6 +25,9 @@ pub static ISOLATED: LazyLock<String> = LazyLock::new(|| {
     join(&modules, "")
 });
 
+/// For workers too.
+pub static SOCKETS: LazyLock<String> = LazyLock::new(|| join(&modules!("main": "sockets"), "divertSockets();"));
+
 pub fn clock(offset_ms: i64) -> String {
     join(&modules!("main": "clock"), &format!("shiftClock({offset_ms});"))
 }

@@ -22,6 +22,7 @@ pub struct Control {
     pub verb: &'static str,
     /// Its role, and any state that it is in.
     pub about: String,
+    pub(crate) element: ElementId,
 }
 
 fn is_same_control(screen: &Screen, found: ElementId, control: &Element) -> bool {
@@ -75,7 +76,12 @@ impl Tester {
         for (element, purpose) in all.into_iter().take(MOST_CONTROLS) {
             match self.name(&mut scene, element, purpose).await.map_err(|stop| stop.0)? {
                 Some(target) if named.iter().any(|control| control.target == target) => {}
-                Some(target) => named.push(Control { target, verb: verb_for(purpose), about: self.about(element) }),
+                Some(target) => named.push(Control {
+                    target,
+                    verb: verb_for(purpose),
+                    about: self.about(element),
+                    element: element.id,
+                }),
                 None => unnamed += 1,
             }
         }

@@ -4,18 +4,13 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use parking_lot::Mutex;
-use truetap_driver::{Area, Interceptor, Request, Role, Routing};
+use truetap_driver::{Area, Interceptor, Request, Role, Routing, Selector};
 use truetap_evidence::Failure;
 use truetap_inspect::View;
 use url::Url;
 
-use crate::Tester;
 use crate::failures::{Outcome, Stop, unsupported};
-
-/// A socket's messages pass no interceptor. As requests they are stopped, and still show that a tap did something.
-const SOCKETS_AS_REQUESTS: &str = r#"void (WebSocket.prototype.send = function () {
-    fetch(this.url.replace(/^ws/, "http"), { method: "POST", mode: "no-cors" }).catch(() => {});
-})"#;
+use crate::{Control, Tester};
 
 /// Keeps a page from sending what an inspection must not.
 #[derive(Debug, Default)]
@@ -59,22 +54,29 @@ impl Interceptor for Fence {
 }
 
 impl Tester {
-    /// It takes the place of any mocks.
+    /// It takes the place of any mocks. If it stops writes, dialogs are told no.
     pub async fn put_up(&mut self, fence: Arc<Fence>) -> Result<(), Box<Failure>> {
         let network = self.driver.network().ok_or_else(|| unsupported("way to stop requests").0)?;
         network.intercept(fence.clone()).await.map_err(|error| Stop::from(error).0)?;
+        if fence.stops_writes {
+            network.close_side_channels().await.map_err(|error| Stop::from(error).0)?;
+            self.driver.browser().inspect(|browser| browser.answer_dialogs(false, None));
+        }
         self.fence = Some(fence);
         Ok(())
     }
 
-    /// Keeps the open page from writing through a socket, if the fence stops writes. A dialog is told no.
-    pub async fn stop_sockets(&mut self) -> Result<(), Box<Failure>> {
-        let Some(browser) = self.driver.browser().filter(|_| self.fence.as_ref().is_some_and(|it| it.stops_writes))
-        else {
-            return Ok(());
-        };
-        browser.answer_dialogs(false, None);
-        browser.evaluate(SOCKETS_AS_REQUESTS).await.map(drop).map_err(|error| Stop::from(error).0)
+    /// Whether a control would do nothing even on a sound page, as a reset button does on an untouched form.
+    pub async fn is_idle_by_nature(&self, control: &Control) -> bool {
+        let Some(browser) = self.driver.browser() else { return false };
+        let resets = browser.select(&Selector::Css("[type=reset i]".to_owned())).await;
+        resets.is_ok_and(|resets| resets.contains(&control.element))
+    }
+
+    /// How many controls and items of lists the page now shows.
+    pub fn choices_shown(&self) -> usize {
+        let is_choice = |role: Role| role.is_control() || role == Role::ListItem;
+        self.screen.elements().filter(|element| is_choice(element.role) && element.is_seen()).count()
     }
 
     pub fn address(&self) -> &str {

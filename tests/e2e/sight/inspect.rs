@@ -52,6 +52,59 @@ fn taps_find_the_dead_control_and_send_no_write_unless_allowed() {
 }
 
 #[test]
+fn no_worker_frame_or_later_page_gets_a_write_through() {
+    let page = r#"<button onclick="worker.postMessage('')">Plain</button>
+        <button onclick="shared.port.postMessage('')">Shared</button>
+        <button onclick="navigator.serviceWorker.ready.then((it) => it.active.postMessage(''))">Service</button>
+        <a href="/eager.html?same">On</a> <a href="/eager.html?tab" target="_blank">Aside</a> <iframe></iframe>
+        <script>
+            const [worker, shared] = [new Worker("/worker.js?plain"), new SharedWorker("/worker.js?shared")];
+            navigator.serviceWorker.register("/worker.js?service");
+            document.querySelector("iframe").src = `//localhost:${location.port}/eager.html?frame`;
+        </script>"#;
+    let socket = "new WebSocket('/socket' + location.search).onopen = ({ target }) => target.send('delete');";
+    let worker = format!(
+        "{socket} onmessage = () => fetch('/echo' + location.search, {{ method: 'PUT' }});
+        onconnect = ({{ ports }}) => (ports[0].onmessage = onmessage);"
+    );
+    let eager = format!("<p>Eager</p><script>{socket}</script>");
+    let project = Project::with(&[("site/page.html", page), ("site/worker.js", &worker), ("site/eager.html", &eager)]);
+    let writes = || project.site.requests().into_iter().filter(|it| !it.starts_with("GET")).collect::<Vec<_>>();
+
+    assert_eq!(kinds(&inspect(&project, "/page.html", &["--taps"])), [""; 0]);
+    assert_eq!(writes(), [""; 0]);
+    inspect(&project, "/page.html", &["--taps", "--allow-writes"]);
+    for write in ["PUT /echo?shared", "SEND /socket?plain", "SEND /socket?frame"] {
+        assert!(writes().contains(&write.to_owned()), "{write}: {:?}", writes());
+    }
+}
+
+#[test]
+fn a_reset_button_and_a_menu_that_opens_on_hover_are_not_dead() {
+    let page = "<form><input aria-label=Name><button type=reset>Clear</button></form>
+        <style>ul { display: none } div:hover ul { display: block }</style>
+        <div><button>Shop</button><ul><li><a href='#seeds'>Seeds</a></ul></div><button>Nothing</button>";
+    let project = Project::with(&[("site/page.html", page)]);
+    assert_eq!(kinds(inspect(&project, "/page.html", &["--taps"]).assert_says("\"Nothing\"")), ["dead_tap"]);
+}
+
+#[test]
+fn a_link_to_a_download_or_away_is_no_page_and_a_missing_one_can_be_accepted() {
+    let elsewhere = Project::with(&[("site/page.html", "Due in NaN days")]);
+    let home = format!(
+        "<a href='/reply?header=content-disposition:attachment&body=a'>Export</a> <a href='/absent.html'>Old</a> \
+         <a href='/reply?status=302&header=location:{}/page.html'>Away</a> \
+         <script>fetch('/absent.json?at=' + Date.now())</script>",
+        elsewhere.site.url
+    );
+    let project = Project::with(&[("site/home.html", &home)]);
+    let outcome = inspect(&project, "/home.html", &["--depth", "1"]);
+    assert_eq!((outcome.cases().len(), kinds(outcome.assert_status(1))), (2, vec!["request_failed"; 2]));
+    inspect(&project, "/home.html", &["--depth", "1", "--accept"]).assert_status(0);
+    inspect(&project, "/home.html", &["--depth", "1"]).assert_status(0).assert_says("2 accepted");
+}
+
+#[test]
 fn links_are_followed_to_the_depth_and_the_limit_on_the_same_origin_only() {
     let elsewhere = Project::with(&[("site/page.html", "Elsewhere")]);
     let home = format!(

@@ -96,7 +96,11 @@ for (const name of ["WebSocket", "EventSource", "Worker"]) {
     stream.addEventListener("message", () => resume(speakers.get(stream) ?? null));
   });
 }
-wrap(Worker.prototype, "postMessage", (call, _, worker) => (speakTo(worker), call()));
+/** @type {(call: () => unknown, args: unknown[], worker: EventTarget) => unknown} */
+const askWorker = (call, _, worker) => (speakTo(worker), tellEffect("words to a worker"), call());
+wrap(Worker.prototype, "postMessage", askWorker);
+wrap(window.ServiceWorker?.prototype, "postMessage", askWorker);
+if ("SharedWorker" in window) wrapConstructor("SharedWorker", ({ port }) => wrap(port, "postMessage", askWorker));
 wrap(WebSocket.prototype, "send", (call, _, socket) => {
   speakTo(socket);
   tellEffect("request", ["SEND", socket.url]);

@@ -26,6 +26,16 @@ impl Network for WebDriver {
         self.session.finish(sessions.iter().flat_map(|id| self.session.hold_requests(id)).collect::<Vec<_>>()).await
     }
 
+    async fn close_side_channels(&self) -> DriverResult<()> {
+        let sessions = {
+            let mut state = self.session.state.lock();
+            state.side_channels_closed = true;
+            state.page_sessions.clone()
+        };
+        let diverting = sessions.iter().map(|id| self.session.add_script(id, &page_script::SOCKETS, None, true));
+        self.session.finish(diverting.collect::<Vec<_>>()).await
+    }
+
     async fn cookies_for(&self, url: &str) -> DriverResult<String> {
         #[derive(Deserialize)]
         struct Jar {

@@ -57,11 +57,9 @@ impl Session {
                 add_tab(&mut state, &attached);
             }
             "iframe" => self.prepare_page(session, &mut state, true),
-            "worker" => {
-                self.connection.send(session, network::EnableParams::default());
-                self.add_headers(session);
-                attach_to_new_targets(&self.connection, session);
-            }
+            "worker" | "shared_worker" => self.prepare_worker(session, &state),
+            // Otherwise each request that it passes on would be told twice.
+            "service_worker" if state.side_channels_closed => self.prepare_worker(session, &state),
             _ => {}
         }
         attached.release(&self.connection);
@@ -100,6 +98,9 @@ impl Session {
         if let Some(offset) = state.clock_offset_ms {
             self.add_script(session, &page_script::clock(offset), None, true);
         }
+        if state.side_channels_closed {
+            self.add_script(session, &page_script::SOCKETS, None, has_document);
+        }
         if state.interceptor.is_some() {
             self.hold_requests(session);
         }
@@ -113,6 +114,17 @@ impl Session {
             connection.send(session, emulation::SetTouchEmulationEnabledParams::new(true));
         }
         attach_to_new_targets(connection, session);
+    }
+
+    fn prepare_worker(&self, session: &str, state: &State) {
+        self.connection.send(session, network::EnableParams::default());
+        self.add_headers(session);
+        if state.side_channels_closed {
+            // A dedicated worker has no such command, and its page's holds its requests.
+            self.connection.send(session, fetch::EnableParams::default());
+            self.connection.send(session, runtime::EvaluateParams::new(page_script::SOCKETS.as_str()));
+        }
+        attach_to_new_targets(&self.connection, session);
     }
 
     fn set_region(&self, session: &str) {

@@ -109,6 +109,9 @@ pub struct State {
     pub expected_tab: Option<(Instant, String, bool)>,
     pub traffic: Traffic,
     pub interceptor: Option<Arc<dyn Interceptor>>,
+    pub side_channels_closed: bool,
+    /// The last action has spoken to a worker, so what a worker now requests is its effect.
+    pub asked_worker: bool,
     pub clock_offset_ms: Option<i64>,
     pub accept_dialogs: bool,
     pub prompt_text: Option<String>,
@@ -138,6 +141,8 @@ impl State {
             expected_tab: None,
             traffic: Traffic::default(),
             interceptor: None,
+            side_channels_closed: false,
+            asked_worker: false,
             clock_offset_ms: None,
             accept_dialogs: true,
             prompt_text: None,
@@ -161,6 +166,7 @@ impl State {
 
     pub fn begin_action(&mut self) {
         (self.dialogs, self.action_began, self.chooser) = (0, Instant::now(), None);
+        self.asked_worker = false;
         self.traffic.forget_awaited();
         for document in self.frames.values_mut().filter_map(|frame| frame.document.as_mut()) {
             (document.recent, document.unprompted) = (false, !document.started);

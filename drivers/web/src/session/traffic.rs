@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use base64::prelude::*;
 use chromiumoxide_cdp::cdp::browser_protocol::network::GetRequestPostDataParams;
 use serde::Deserialize;
-use truetap_driver::{Event, Pending, Reply, Request, header};
+use truetap_driver::{Effect, Event, Pending, Reply, Request, header};
 
 use super::Session;
 use super::state::{Load, State};
@@ -151,6 +151,9 @@ impl State {
             .then(|| Pending::Request { method: request.method.clone(), url: request.url.clone() });
         if fields.r#type == "Document" && self.is_top(&fields.frame_id) {
             self.traffic.forget_awaited();
+        }
+        if self.asked_worker && !self.page_sessions.iter().any(|page| page == session) {
+            self.emit_effect(Effect::Request { method: request.method.clone(), url: request.url.clone() });
         }
         self.traffic.last_id += 1;
         let id = self.traffic.last_id;

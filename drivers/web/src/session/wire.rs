@@ -162,6 +162,7 @@ impl Session {
             Message::Missed => state.touch_landed = Some(false),
             Message::Notice(words) => state.emit(Event::Notice(words)),
             Message::Effect { .. } if is_newcomer => {}
+            Message::Effect { kind, .. } if kind == "words to a worker" => state.asked_worker = true,
             Message::Effect { kind, request } => state.emit_effect(effect(kind, request)),
             Message::Progress | Message::Hello(_) => state.emit(Event::Progress),
         }

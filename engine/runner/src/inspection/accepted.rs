@@ -48,6 +48,11 @@ impl Entry {
     fn of(record: &CaseRecord, finding: &Finding) -> Entry {
         let origin = Url::parse(&record.name).map(|url| url.origin().ascii_serialization());
         let message = origin.map_or(finding.message.clone(), |origin| finding.message.replace(&origin, ""));
+        // A query often holds the time.
+        let message = match message.split_once('?').filter(|_| finding.kind == FindingKind::RequestFailed) {
+            Some((path, rest)) => format!("{path} {}", rest.split_once(' ').unwrap_or_default().1),
+            None => message,
+        };
         Entry {
             page: page_of(record),
             kind: finding.kind,

@@ -44,7 +44,10 @@ impl Inspection {
         while inspected.pages.len() < self.most_pages
             && let Some((address, depth)) = ahead.pop_front()
         {
-            let visit = self.visit(&address, inspected.pages.len(), platform, fence.clone()).await;
+            let site = (depth > 0).then_some(&origin);
+            let Some(visit) = self.visit(&address, site, inspected.pages.len(), platform, fence.clone()).await else {
+                continue;
+            };
             let CaseRecord { verdict, reason, message, help, .. } = &visit.record;
             if depth == 0 && *verdict != Verdict::Passed && *reason != Some(Reason::HttpStatus) {
                 return Err(unreadable(first, message.as_deref().unwrap_or_default(), help.clone()));

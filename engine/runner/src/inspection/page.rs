@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use truetap_driver::Platform;
-use truetap_evidence::{CaseLog, CaseRecord, Failure, Reason};
+use truetap_evidence::{CaseLog, CaseRecord, Failure, Reason, Verdict};
 use truetap_report::counted;
 use truetap_steps::{Fence, Tester};
 use truetap_types::{Action, Finding, FindingKind, LayoutOptions, Site, Step, Touch};
@@ -45,6 +45,10 @@ fn is_provoked(finding: &Finding, record: &CaseRecord, fence: &Fence) -> bool {
     finding.kind == FindingKind::JsError && needed.any(|request| fence.stops(&request.method, &request.url))
 }
 
+fn has_left(tester: &Tester, site: &Url) -> bool {
+    tester.log().failure().is_none() && !Url::parse(tester.address()).is_ok_and(|url| url.origin() == site.origin())
+}
+
 impl Inspection {
     /// A device at an address. If that can't be opened, its log says why.
     pub(super) async fn open(
@@ -62,17 +66,23 @@ impl Inspection {
         Ok(tester)
     }
 
+    /// Nothing comes of a link that leads away from `site`, or to a download.
     pub(super) async fn visit(
         &self,
         address: &Url,
+        site: Option<&Url>,
         order: usize,
         platform: &dyn Platform,
         fence: Option<Arc<Fence>>,
-    ) -> Visit {
+    ) -> Option<Visit> {
         let (began, mut log) = (Instant::now(), CaseLog::default());
         let (mut landed, mut links, mut notes) = (None, Vec::new(), Vec::new());
         match self.open(address, order + 1, platform, fence.clone()).await {
             Err(failure) => log.fail(*failure),
+            Ok(tester) if site.is_some_and(|site| has_left(&tester, site)) => {
+                tester.finish().await;
+                return None;
+            }
             Ok(mut tester) => {
                 let widths = self.widths.map(|[from, to]| format!("#{{ widths: [{from}, {to}] }}")).unwrap_or_default();
                 let inspect = step(
@@ -98,27 +108,37 @@ impl Inspection {
         findings.retain(|it| {
             !fence.as_ref().is_some_and(|fence| is_provoked(it, &record, fence)) && told.insert(it.to_string())
         });
-        Visit { record: CaseRecord { findings, ..record }, landed, links, notes }
+        // A link to a missing page is a finding like any other, and can be accepted.
+        if record.reason == Some(Reason::HttpStatus) && !findings.is_empty() {
+            (record.verdict, record.reason, record.message, record.help) = (Verdict::Passed, None, None, None);
+        }
+        Some(Visit { record: CaseRecord { findings, ..record }, landed, links, notes })
     }
 
     /// Taps each control on the page as it first was, and returns how many could not be tried.
     async fn try_controls(&self, tester: &mut Tester, address: &Url) -> usize {
-        let (controls, mut untried) = tester.controls().await.unwrap_or_default();
-        let is_worth_a_tap =
-            |it: &&truetap_steps::Control| matches!(it.verb, "tap" | "tick") && !it.about.contains("disabled");
-        let controls: Vec<_> = controls.iter().filter(is_worth_a_tap).collect();
+        let (all, mut untried) = tester.controls().await.unwrap_or_default();
+        let mut controls = Vec::new();
+        for control in all.iter().filter(|it| matches!(it.verb, "tap" | "tick") && !it.about.contains("disabled")) {
+            if !tester.is_idle_by_nature(control).await {
+                controls.push(control);
+            }
+        }
         untried += controls.len().saturating_sub(MOST_TAPS);
         for (number, control) in controls.iter().take(MOST_TAPS).enumerate() {
             if number > 0 && !self.start_again(tester, address).await {
                 return untried + controls.len().min(MOST_TAPS) - number;
             }
-            let before = tester.log().steps.len();
+            let (before, choices) = (tester.log().steps.len(), tester.choices_shown());
             let action = Action::Touch { touch: Touch::Tap, target: control.target.clone(), allow_dead: false };
             let tap = Step { timeout_ms: Some(TAP_TIMEOUT_MS), ..step("tap", &control.target, action) };
-            if tester.stop_sockets().await.is_err() || tester.run(&tap, &[]).await.is_err() {
+            let is_refused = tester.run(&tap, &[]).await.is_err();
+            let is_dead = |it: &Finding| it.kind == FindingKind::DeadTap && it.step == Some(before);
+            let opens_on_hover = tester.log().findings().iter().any(is_dead) && tester.choices_shown() > choices;
+            if is_refused || opens_on_hover {
                 tester.rewind(before, Failure::new(Reason::TargetMissing, ""));
                 tester.take_failure();
-                untried += 1;
+                untried += usize::from(is_refused);
             }
         }
         untried
