@@ -36,7 +36,7 @@ pub struct Part {
     pub kind: String,
     pub classes: String,
     pub rect: Rect,
-    /// A text's words, with the spaces around them; a picture's description; a field's contents.
+    /// A text's words, with the spaces around them; a picture's description; a field's contents, hint or state.
     pub text: String,
     /// A text's box on each of its lines.
     pub lines: Vec<Rect>,
@@ -103,6 +103,8 @@ bitflags::bitflags! {
         const MODAL = 1 << 21;
         /// It runs over several lines of text, and so fills only some of its box.
         const WRAPPED = 1 << 22;
+        /// It is where a control draws its own `text`, as nearly as can be told. It belongs to no passage.
+        const IN_CONTROL = 1 << 23;
     }
 }
 
@@ -175,7 +177,7 @@ impl Layout {
                 is_open &= part.is(Traits::INLINE);
                 continue;
             }
-            let Some(rect) = self.drawn(index, part.rect) else { continue };
+            let Some(rect) = self.drawn(index, part.rect).filter(|_| !part.is(Traits::IN_CONTROL)) else { continue };
             let block = self.lineage(index).skip(1).find(|&at| !self.parts[at].is(Traits::INLINE)).unwrap_or(index);
             match passages.last_mut().filter(|last| is_open && last.block == block) {
                 Some(last) => {

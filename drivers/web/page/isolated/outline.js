@@ -49,15 +49,18 @@ export const fieldStates = new Map();
  * @param {Element} element
  * @param {string} pseudo
  * @param {View} view
- * @param {Description} about
+ * @param {Description} [about] Gains a symbol as its icon.
  * @returns {string} The text that a style sheet puts before or after an element.
  */
-function generatedText(element, pseudo, view, about) {
+export function generatedText(element, pseudo, view, about) {
   const style = getComputedStyle(element, pseudo);
   const quoted = /^"(.+?)"(?: \/ .*)?$/s.exec(style.content)?.[1].replace(/\\a |" "/g, " ").replace(/\\(.)/g, "$1");
   if (!quoted || !showsGenerated(view, style)) return "";
   if (/\p{Co}/u.test(quoted)) return "";
-  if (!/[\p{L}\p{N}\p{Sc}]/u.test(quoted)) addIcon(about, quoted);
+  if (!/[\p{L}\p{N}\p{Sc}]/u.test(quoted)) {
+    if (!about) return "";
+    addIcon(about, quoted);
+  }
   return style.display === "inline" ? quoted : ` ${quoted} `;
 }
 

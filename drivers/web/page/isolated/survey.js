@@ -2,7 +2,10 @@
 import { roleOf } from "./describe.js";
 import { hasInk } from "./ink.js";
 import { bottomLayer, layerOf, rankLayers } from "./layers.js";
+import { generatedText } from "./outline.js";
+import { lineWithin, shownBy } from "./shown.js";
 import { FAINTEST, hasArea, holdsFixed, pageView, viewOf } from "./sight.js";
+import { mayGenerateText } from "./styles.js";
 import { HANDED_DOWN, Trait, channelsOf, overflowTraits, styleOfBox, styleOfText, traitsOf } from "./traits.js";
 import { drawnChildren, idOf } from "./tree.js";
 import { watched } from "./watch.js";
@@ -33,21 +36,29 @@ const textRuler = new Range();
 /** @param {DOMRect} box */
 const rounded = ({ x, y, width, height }) => [x, y, width, height].map((it) => Math.round(it * 100) / 100);
 
-/** @param {Element} element */
-function shownBy(element) {
-  if (element instanceof HTMLImageElement) {
-    const isBroken = element.complete && !element.naturalWidth && element.matches("[src], [srcset]");
-    const address = element.currentSrc || element.getAttribute("src") || "";
-    // A drawing with no size of its own has loaded all the same, and a lazy loader has yet to ask.
-    const isWaiting = !address && element.getAttributeNames().some((name) => name.startsWith("data-"));
-    return { text: element.alt, address, isBroken: isBroken && !isWaiting && !element.naturalHeight };
-  }
-  if (element instanceof HTMLAnchorElement) return { address: element.href };
-  if (element instanceof HTMLSelectElement) return { text: element.selectedOptions[0]?.label };
-  if (element instanceof HTMLTextAreaElement) return { text: element.value };
-  if (element instanceof SVGSVGElement) return { text: element.textContent?.trim() };
-  const showsValue = element instanceof HTMLInputElement && !/password|checkbox|radio|range|color/.test(element.type);
-  return showsValue ? { text: element.value } : {};
+/**
+ * @param {{ id: number, text: string, boxes: DOMRect[], whole?: DOMRect, traits?: number }} run
+ * @param {CSSStyleDeclaration} style
+ * @param {Pick<Around, "view" | "layer" | "traits" | "parent" | "clippers">} around
+ * @param {Surveying} surveying
+ */
+function addRun(run, style, { view, layer, traits, parent, clippers }, { parts, layers }) {
+  const lines = run.boxes.map(rounded);
+  const [red, green, blue, alpha] = channelsOf(style.webkitTextFillColor);
+  layers.push(layer);
+  parts.push({
+    id: run.id,
+    parent,
+    clipper: clippers.flow,
+    rect: run.whole ? rounded(run.whole) : lines[0],
+    text: run.text.slice(0, LONGEST_TEXT).toWellFormed(),
+    lines,
+    traits: (traits & (HANDED_DOWN | Trait.RIGHT_TO_LEFT)) | Trait.INLINE | (run.traits ?? 0),
+    colour: [red, green, blue, Math.round(alpha * view.opacity)],
+    fontSize: parseFloat(style.fontSize),
+    style: styleOfText(style),
+    layer: 1,
+  });
 }
 
 /**
@@ -55,7 +66,8 @@ function shownBy(element) {
  * @param {Around} around
  * @param {Surveying} surveying
  */
-function surveyText(node, { view, layer, traits, parent, clippers }, { parts, layers }) {
+function surveyText(node, around, surveying) {
+  const [{ view }, { parts }] = [around, surveying];
   const { style } = view;
   if (!style) return;
   if (!/\S/.test(node.data)) {
@@ -65,23 +77,22 @@ function surveyText(node, { view, layer, traits, parent, clippers }, { parts, la
   }
   if (!hasArea(view.clip) || !hasInk(view, style)) return;
   textRuler.selectNodeContents(node);
-  const lines = [...textRuler.getClientRects()].filter((line) => line.width > 0 && line.height > 0).map(rounded);
-  if (!lines.length) return;
-  const [red, green, blue, alpha] = channelsOf(style.webkitTextFillColor);
-  layers.push(layer);
-  parts.push({
-    id: idOf(node),
-    parent,
-    clipper: clippers.flow,
-    rect: lines.length > 1 ? rounded(textRuler.getBoundingClientRect()) : lines[0],
-    text: node.data.slice(0, LONGEST_TEXT).toWellFormed(),
-    lines,
-    traits: (traits & (HANDED_DOWN | Trait.RIGHT_TO_LEFT)) | Trait.INLINE,
-    colour: [red, green, blue, Math.round(alpha * view.opacity)],
-    fontSize: parseFloat(style.fontSize),
-    style: styleOfText(style),
-    layer: 1,
-  });
+  const boxes = [...textRuler.getClientRects()].filter((line) => line.width > 0 && line.height > 0);
+  const whole = boxes.length > 1 ? textRuler.getBoundingClientRect() : undefined;
+  if (boxes.length) addRun({ id: idOf(node), text: node.data, boxes, whole }, style, around, surveying);
+}
+
+/**
+ * A style sheet's words have no box of their own, so they join the element's first and last runs.
+ * @param {Element} element
+ * @param {Around} around
+ * @param {Surveying["parts"]} inside
+ */
+function addGenerated(element, { view }, inside) {
+  const runs = inside.filter((part) => part.lines);
+  if (!runs.length) return;
+  runs[0].text = generatedText(element, "::before", view) + runs[0].text;
+  runs[runs.length - 1].text += generatedText(element, "::after", view);
 }
 
 /**
@@ -90,7 +101,8 @@ function surveyText(node, { view, layer, traits, parent, clippers }, { parts, la
  * @param {Surveying} surveying
  * @returns {Around | null} Nothing if none of its contents can be seen.
  */
-function surveyElement(element, outer, { parts, layers, animated }) {
+function surveyElement(element, outer, surveying) {
+  const { parts, layers, animated } = surveying;
   const style = getComputedStyle(element);
   const { display } = style;
   if (display === "none") return null;
@@ -101,9 +113,12 @@ function surveyElement(element, outer, { parts, layers, animated }) {
   const { position } = style;
   const clipper = outer.clippers[position === "absolute" || position === "fixed" ? position : "flow"];
   const layer = layerOf(element, style, { outer: outer.layer, order: parts.length, isItem: outer.holdsItems });
-  const { text, address, isBroken } = shownBy(element);
+  const { text, address, isBroken, isWritten } = shownBy(element);
   // The viewport takes over the overflow of the root, or of the body.
-  const overflow = view.clip === outer.view.clip || display === "inline" ? 0 : overflowTraits(style);
+  const ownOverflow = view.clip === outer.view.clip || display === "inline" ? 0 : overflowTraits(style);
+  // A field's words scroll, and a select's can be read in its list.
+  const across = isWritten && roleOf(element) === "button" ? Trait.CLIPS_X : Trait.SCROLLS_X;
+  const overflow = isWritten ? across | Trait.CLIPS_Y : ownOverflow;
   const traits = traitsOf(element, style, display) | overflow | (outer.traits & HANDED_DOWN) |
     (view.opacity < 1 ? Trait.FADED : 0) | (isBroken ? Trait.BROKEN : 0) | (animated.has(element) ? Trait.ANIMATED : 0);
   const isOpaque = OPAQUE_TAGS.has(element.localName);
@@ -131,6 +146,11 @@ function surveyElement(element, outer, { parts, layers, animated }) {
       style: look,
       layer: Number(isAtomic && layer === outer.layer),
     });
+    const line = isWritten && text && hasInk(view, style) && lineWithin(text, /** @type {DOMRect} */ (view.box), style);
+    if (line) {
+      const run = { id: idOf(element), text, boxes: [line], traits: Trait.IN_CONTROL };
+      addRun(run, style, { view, layer, traits, parent: index, clippers: { flow: index } }, surveying);
+    }
   }
   if (isOpaque || style.contentVisibility === "hidden") return null;
   const flow = overflow && isListed ? index : clipper;
@@ -151,10 +171,12 @@ function surveyTree(element, outer, surveying, depth) {
   const around = surveyElement(element, outer, surveying);
   if (!around || depth > DEEPEST_PART) return;
   const isFolded = element instanceof HTMLDetailsElement && !element.open;
+  const first = surveying.parts.length;
   for (const child of drawnChildren(element)) {
     if (child instanceof Element) surveyTree(child, around, surveying, depth + 1);
     else if (child instanceof Text && !isFolded) surveyText(child, around, surveying);
   }
+  if (mayGenerateText(element, [...element.classList])) addGenerated(element, around, surveying.parts.slice(first));
 }
 
 /** @returns {string} JSON, which the protocol carries far faster than objects. */

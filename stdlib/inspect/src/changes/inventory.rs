@@ -1,7 +1,7 @@
 //! The things that a screen shows. A baseline stores them beside its picture.
 
 use serde::{Deserialize, Serialize};
-use truetap_driver::{Form, Layout, Rect, Traits};
+use truetap_driver::{Form, Layout, Part, Rect, Role, Traits};
 
 use crate::Photo;
 use crate::colour::{Rgb, hex};
@@ -11,6 +11,8 @@ use crate::drawing::{Drawing, quoted};
 const SWATCH_SIDE: usize = 4;
 /// A cell's colour may be off by this much in a picture that was only resized or recompressed.
 const SWATCH_SLACK: u8 = 14;
+/// A smaller background is an ornament.
+const SMALLEST_BACKDROP: f64 = 48.0;
 
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 #[serde(transparent)]
@@ -41,6 +43,36 @@ pub(super) struct Thing {
     pub outside: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub swatch: Vec<Rgb>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<Source>,
+}
+
+/// What a picture is drawn from, each as a digest.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Source {
+    /// The file's name.
+    File(u32),
+    /// The shapes of a drawing or the name of a background. Style may change their colours.
+    Styled(u32),
+    /// The pixels of a canvas, where one digit may be all that changes.
+    Canvas(u32),
+}
+
+/// FNV-1a, since a stored digest must outlast any library's.
+fn digest(bytes: impl IntoIterator<Item = u8>) -> u32 {
+    bytes.into_iter().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+}
+
+impl Source {
+    fn of(part: &Part, photo: &Photo, rect: Rect) -> Source {
+        let name = digest(part.address.rsplit('/').next().unwrap_or_default().bytes());
+        match part.role {
+            Role::Canvas => Source::Canvas(digest(photo.colours_in(rect.grown(-2.0)).into_iter().flatten())),
+            _ if part.form == Form::Picture && part.kind != "svg" => Source::File(name),
+            _ => Source::Styled(name),
+        }
+    }
 }
 
 impl Thing {
@@ -53,12 +85,17 @@ impl Thing {
         }
     }
 
-    /// Pictures of different shapes are cropped differently, so their colours say nothing.
     pub fn shows_another_picture_than(&self, other: &Thing) -> bool {
         let shapes = (self.rect.width / self.rect.height) / (other.rect.width / other.rect.height);
         let cells = std::iter::zip(&self.swatch, &other.swatch);
-        (0.95..1.05).contains(&shapes)
-            && cells.filter(|(a, b)| truetap_vision::distance(**a, **b) > SWATCH_SLACK).count() > 1
+        let looks_other = cells.filter(|(a, b)| truetap_vision::distance(**a, **b) > SWATCH_SLACK).count() > 1;
+        let is_same_size = (self.rect.width, self.rect.height) == (other.rect.width, other.rect.height);
+        match (self.source, other.source) {
+            (Some(Source::Canvas(was)), Some(Source::Canvas(is))) if is_same_size => was != is,
+            (Some(Source::Styled(was)), Some(Source::Styled(is))) => looks_other && was != is,
+            // One picture in two shapes is cropped differently, so its colours alone say nothing.
+            (was, is) => looks_other && ((0.95..1.05).contains(&shapes) || was != is),
+        }
     }
 }
 
@@ -86,7 +123,7 @@ impl Inventory {
         let thing = |index: usize| {
             let part = &layout.parts[index];
             let colour = |[red, green, blue, _]: [u8; 4]| hex([red, green, blue]);
-            let (mut style, mut look, mut swatch) = (part.look.style, String::new(), Vec::new());
+            let (mut style, mut look, mut swatch, mut source) = (part.look.style, String::new(), Vec::new(), None);
             let passage = drawing.passage_of(index).filter(|passage| passage.runs[0] == index);
             let (sort, text, rect) = match passage {
                 Some(passage) => {
@@ -94,6 +131,15 @@ impl Inventory {
                     styles.dedup();
                     style = styles.into_iter().fold(0u32, |all, style| all.rotate_left(5) ^ style);
                     look = format!("{} px in {}", part.look.font_size, colour(part.look.colour));
+                    let [.., opacity] = part.look.colour;
+                    if opacity < u8::MAX {
+                        style ^= u32::from(opacity / 8 + 1);
+                        look += &format!(", {:.0}% opaque", f64::from(opacity) / 2.55);
+                    }
+                    let is_passing = |cover| drawing.is_within(cover, Traits::FLOATING | Traits::PINNED);
+                    if drawing.covers(index, passage.rect).any(|cover| drawing.hides(cover) && !is_passing(cover)) {
+                        (style, look) = (!style, "hidden behind something".to_owned());
+                    }
                     (Sort::Words, passage.text.clone(), passage.rect)
                 }
                 None if part.form == Form::Text => return None,
@@ -114,20 +160,23 @@ impl Inventory {
             if reach.grown(-1.0).intersection(&rect).is_none() || masks.iter().any(is_masked) || is_around {
                 return None;
             }
-            let is_bitmap = sort == Sort::Picture && part.kind != "svg";
+            let has_backdrop = part.is(Traits::PATTERNED)
+                && !part.address.is_empty()
+                && part.role != Role::Link
+                && rect.width.min(rect.height) >= SMALLEST_BACKDROP;
             if let Some(photo) = photo.filter(|photo| {
-                is_bitmap
+                (sort == Sort::Picture || (sort == Sort::Box && has_backdrop))
                     && photo.rect.grown(1.0).union(&part.rect) == photo.rect.grown(1.0)
                     && !drawing.is_within(index, Traits::ANIMATED)
             }) {
-                swatch = swatch_of(photo, rect);
+                (swatch, source) = (swatch_of(photo, rect), Some(Source::of(part, photo, rect)));
             }
             // The page itself is as long as its contents, which speak for themselves.
             let rect = if matches!(part.kind.as_str(), "html" | "body") { area } else { rect };
             let is_spinning = sort != Sort::Words && drawing.is_within(index, Traits::ANIMATED);
             let outside = area.intersection(&rect).is_none();
             let rect = <[f64; 4]>::from(rect.shifted(-area.x, -area.y)).map(f64::round).into();
-            (!is_spinning).then_some(Thing { sort, text, rect, style, look, outside, swatch })
+            (!is_spinning).then_some(Thing { sort, text, rect, style, look, outside, swatch, source })
         };
         Inventory((0..layout.parts.len()).filter_map(thing).collect())
     }

@@ -1,5 +1,7 @@
 //! Which thing on the later screen is which of the earlier.
 
+use std::collections::{BTreeSet, HashMap, HashSet};
+
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 use truetap_driver::Rect;
 
@@ -25,6 +27,45 @@ fn is_reworded(one: &Thing, other: &Thing) -> bool {
         && (one.text.starts_with(&other.text) || other.text.starts_with(&one.text))
 }
 
+/// Whether the same words have only been split into more passages, or joined into fewer.
+fn is_regrouped(old: &[Thing], new: &[Thing]) -> bool {
+    let spell = |things: &[Thing]| {
+        let (mut letters, mut word_ends, mut passage_ends) = (String::new(), BTreeSet::new(), BTreeSet::new());
+        for passage in things.iter().filter(|it| it.sort == Sort::Words) {
+            for word in passage.text.split_whitespace() {
+                letters += word;
+                word_ends.insert(letters.len());
+            }
+            passage_ends.insert(letters.len());
+        }
+        (letters, word_ends, passage_ends)
+    };
+    let (old, new) = (spell(old), spell(new));
+    let is_split = |(_, ends, _): &(_, BTreeSet<_>, _),
+                    (_, more_ends, passage_ends): &(_, BTreeSet<_>, BTreeSet<_>)| {
+        ends.is_subset(more_ends) && more_ends.difference(ends).all(|end| passage_ends.contains(end))
+    };
+    old.0 == new.0 && (is_split(&old, &new) || is_split(&new, &old))
+}
+
+/// Words that stand between the same neighbours as other words did, which are now elsewhere. Two prices that have
+/// swapped are changes, and not moves.
+fn exchanges<'a>(old: &'a [Thing], new: &'a [Thing]) -> impl Iterator<Item = (usize, usize)> + 'a {
+    let by_neighbours = |things: &'a [Thing]| {
+        let words: Vec<usize> = (0..things.len()).filter(|&at| things[at].sort == Sort::Words).collect();
+        let text = |place: Option<usize>| Some(things[*words.get(place?)?].text.as_str());
+        let mut places = HashMap::<_, Option<usize>>::new();
+        for (place, &at) in words.iter().enumerate() {
+            let neighbours = (text(place.checked_sub(1)), text(Some(place + 1)));
+            places.entry(neighbours).and_modify(|only| *only = None).or_insert(Some(at));
+        }
+        places
+    };
+    let (later, texts) = (by_neighbours(new), new.iter().map(|it| it.text.as_str()).collect::<HashSet<_>>());
+    let pairs = by_neighbours(old).into_iter().filter_map(move |(around, from)| from.zip(*later.get(&around)?));
+    pairs.filter(move |&(from, to)| old[from].text != new[to].text && texts.contains(old[from].text.as_str()))
+}
+
 pub(super) struct Pairing {
     /// For each earlier thing, its place among the later.
     pub partners: Vec<Option<usize>>,
@@ -41,10 +82,10 @@ impl Pairing {
             regrouped: Default::default(),
         };
         let keys = |things: &[Thing]| things.iter().map(|it| (it.sort, it.text.clone())).collect::<Vec<_>>();
-        let hunks: Vec<_> = capture_diff_slices(Algorithm::Patience, &keys(old), &keys(new))
-            .iter()
-            .map(|it| it.as_tag_tuple())
-            .collect();
+        let (old_keys, mut new_keys) = (keys(old), keys(new));
+        exchanges(old, new).for_each(|(from, to)| new_keys[to] = old_keys[from].clone());
+        let hunks: Vec<_> =
+            capture_diff_slices(Algorithm::Patience, &old_keys, &new_keys).iter().map(|it| it.as_tag_tuple()).collect();
         for (_, from, to) in hunks.iter().filter(|hunk| hunk.0 == DiffTag::Equal) {
             from.clone().zip(to.clone()).for_each(|(from, to)| pairing.join(from, to));
         }
@@ -54,16 +95,11 @@ impl Pairing {
         let replacements =
             || hunks.iter().filter(|hunk| hunk.0 == DiffTag::Replace).map(|hunk| (hunk.1.clone(), hunk.2.clone()));
         for (from, to) in replacements() {
-            let letters = |things: &[Thing]| {
-                let words = things.iter().filter(|it| it.sort == Sort::Words);
-                words.flat_map(|it| it.text.split_whitespace()).collect::<String>()
-            };
-            if letters(&old[from.clone()]) == letters(&new[to.clone()]) {
-                pairing.regrouped[0].extend(from);
-                pairing.regrouped[1].extend(to);
+            if is_regrouped(&old[from.clone()], &new[to.clone()]) {
+                pairing.regrouped[0].extend(from.filter(|&at| old[at].sort == Sort::Words));
+                pairing.regrouped[1].extend(to.filter(|&at| new[at].sort == Sort::Words));
             }
         }
-        // Place comes before words, so that two prices that have swapped are changes and not moves.
         let (all_old, all_new) = (0..old.len(), 0..new.len());
         pairing.join_where(old, new, all_old.clone(), all_new.clone(), |a, b| {
             a.style == b.style && share_anchor(a.rect, b.rect)

@@ -86,6 +86,11 @@ fn by_way<Way: PartialEq>(
     groups.into_iter().map(tell).collect()
 }
 
+/// The same words in the same font, on more or fewer lines.
+fn is_rewrapped(was: &Thing, is: &Thing) -> bool {
+    (&was.text, was.style) == (&is.text, is.style) && (was.rect.height - is.rect.height).abs() > 4.0 * SAME_PLACE
+}
+
 fn moves(pairs: &[(&Thing, &Thing)]) -> Vec<Difference> {
     let reworded: Vec<_> = pairs.iter().filter(|(was, is)| was.sort == Sort::Words && was.text != is.text).collect();
     let way_of = |was: &Thing, is: &Thing| {
@@ -97,7 +102,7 @@ fn moves(pairs: &[(&Thing, &Thing)]) -> Vec<Difference> {
         let is_resized = (from.width - to.width).abs() > slack || (from.height - to.height).abs() > SAME_PLACE;
         let has_stayed = (from.x - to.x).abs() <= slack && (from.y - to.y).abs() <= SAME_PLACE;
         match was.sort {
-            Sort::Words if has_stayed || share_anchor(from, to) => None,
+            Sort::Words if (has_stayed || share_anchor(from, to)) && !is_rewrapped(was, is) => None,
             _ if has_stayed && !is_resized => None,
             _ => Some([to.x - from.x, to.y - from.y].map(|shift| (shift / SAME_PLACE).round())),
         }
@@ -105,9 +110,11 @@ fn moves(pairs: &[(&Thing, &Thing)]) -> Vec<Difference> {
     let states = |was: &Thing, is: &Thing| {
         let is_resized =
             (was.rect.width - is.rect.width).abs().max((was.rect.height - is.rect.height).abs()) > SAME_PLACE;
-        [was.rect, is.rect].map(|Rect { x, y, width, height }| match is_resized && was.sort != Sort::Words {
-            true => format!("at {x}, {y}, {width} by {height} px"),
-            false => format!("at {x}, {y}"),
+        [was.rect, is.rect].map(|Rect { x, y, width, height }| {
+            match is_resized && (was.sort != Sort::Words || is_rewrapped(was, is)) {
+                true => format!("at {x}, {y}, {width} by {height} px"),
+                false => format!("at {x}, {y}"),
+            }
         })
     };
     by_way(DifferenceKind::Moved, pairs, way_of, states)

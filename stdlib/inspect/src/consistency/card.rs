@@ -38,8 +38,8 @@ pub(super) fn prominence(drawing: &Drawing, passage: &Passage) -> f64 {
     font_size(drawing, passage) * weight
 }
 
-/// The prices that a passage asks: not one that is struck out.
-fn asked_in(drawing: &Drawing, passage: &Passage) -> (Vec<Price>, bool) {
+/// The prices that a passage asks, not one that is struck out, and how many words it has besides.
+fn asked_in(drawing: &Drawing, passage: &Passage) -> (Vec<Price>, usize) {
     let is_old = |run: usize| {
         let classes =
             drawing.parts[run].parent.map(|at| drawing.parts[at].classes.to_ascii_lowercase()).unwrap_or_default();
@@ -67,7 +67,8 @@ fn asked_in(drawing: &Drawing, passage: &Passage) -> (Vec<Price>, bool) {
         text += if is_old(run) { " " } else { &part.text };
     }
     let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    (Price::all_in(&text), Price::removed_from(&text).split_whitespace().count() <= MOST_WORDS_BY_A_PRICE)
+    let words = Price::removed_from(&text).split_whitespace().filter(|it| it.contains(char::is_alphabetic)).count();
+    (Price::asked_in(&text), words)
 }
 
 pub(super) fn has_price(drawing: &Drawing, passage: &Passage) -> bool {
@@ -78,14 +79,28 @@ pub(super) fn has_price(drawing: &Drawing, passage: &Passage) -> bool {
 pub(super) fn main_prices<'a>(drawing: &Drawing, passages: impl Iterator<Item = &'a Passage>) -> Vec<(Price, Rect)> {
     let mut priced: Vec<_> =
         passages.map(|it| (it, asked_in(drawing, it))).filter(|(_, (prices, _))| !prices.is_empty()).collect();
-    let some_stand_alone = priced.iter().any(|(_, (_, is_alone))| *is_alone);
-    priced.retain(|(_, (_, is_alone))| *is_alone || !some_stand_alone);
+    let some_stand_alone = priced.iter().any(|(_, (_, words))| *words <= MOST_WORDS_BY_A_PRICE);
+    priced.retain(|(_, (_, words))| *words <= MOST_WORDS_BY_A_PRICE || !some_stand_alone);
     let largest = priced.iter().map(|(passage, _)| font_size(drawing, passage)).fold(0.0, f64::max);
     priced.retain(|(passage, _)| font_size(drawing, passage) >= 0.9 * largest);
+    // After a price that stands alone, one with words is for members, or by the kilo.
+    if priced.first().is_some_and(|(_, (_, words))| *words == 0) {
+        priced.retain(|(_, (_, words))| *words == 0);
+    }
     priced
         .into_iter()
         .flat_map(|(passage, (prices, _))| prices.into_iter().map(|price| (price, passage.rect)))
         .collect()
+}
+
+/// As `main_prices`, for a shop that may write no currency.
+pub(super) fn prices_or_numbers<'a>(
+    drawing: &Drawing,
+    passages: impl Iterator<Item = &'a Passage> + Clone,
+) -> Vec<(Price, Rect)> {
+    let standing = passages.clone().filter(|it| !drawing.parts[it.runs[0]].is(Traits::STRUCK));
+    let numbers = || standing.filter_map(|it| Some((Price::bare(&it.text)?, it.rect))).take(1).collect();
+    Some(main_prices(drawing, passages)).filter(|prices| !prices.is_empty()).unwrap_or_else(numbers)
 }
 
 /// The box of a picture; of one that has words in it, the largest part that has none.
@@ -145,7 +160,7 @@ impl Card {
                 .map(|(index, rect)| shown(&drawing, index, rect, &view.photo))
                 .filter(|it| !is_flat(&it.picture)),
             title: title.map(|(_, words)| words),
-            price: main_prices(&drawing, inside()).into_iter().next().map(|(price, _)| price),
+            price: prices_or_numbers(&drawing, inside()).into_iter().next().map(|(price, _)| price),
         }
     }
 

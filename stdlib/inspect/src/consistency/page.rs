@@ -5,7 +5,7 @@ use truetap_locate::fold;
 use truetap_vision::matching::{Likeness, find, likeness};
 
 use super::Card;
-use super::card::{font_size, has_price, main_prices, picture_box, prominence, shown};
+use super::card::{font_size, has_price, main_prices, picture_box, prices_or_numbers, prominence, shown};
 use super::price::Price;
 use crate::Photo;
 use crate::drawing::{Drawing, quoted};
@@ -38,6 +38,11 @@ fn is_same_title(title: &str, passage: &Passage) -> bool {
     let (title, words) = (fold(title), fold(&Price::removed_from(&passage.text)));
     let start = title.strip_suffix("...").or(title.strip_suffix('…')).map(str::trim_end);
     words == title || start.is_some_and(|start| !start.is_empty() && words.starts_with(start))
+}
+
+fn introduces_suggestions(caption: &str) -> bool {
+    let signs = "recently viewed|related|also like|also bought|similar|recommend|おすすめ|関連|最近|推荐|猜你|相关";
+    signs.split('|').any(|sign| caption.to_lowercase().contains(sign))
 }
 
 impl<'a> Showing<'a> {
@@ -114,7 +119,12 @@ impl<'a> Showing<'a> {
         let main = passages().filter(is_titled).filter(is_by_price).max_by(by_prominence);
         let Some(title) = &self.card.title else { return (main.or(price).map(|it| it.runs[0]), None) };
 
-        let found = passages().filter(|passage| is_same_title(title, passage)).max_by(by_prominence);
+        let is_suggested = |passage: &Passage| {
+            let mut before = passages().filter(|it| it.runs[0] < passage.runs[0] && item_of(it).is_none());
+            item_of(passage).is_some() && before.next().is_some_and(|caption| introduces_suggestions(&caption.text))
+        };
+        let found = passages().filter(|passage| is_same_title(title, passage));
+        let found = found.max_by(|a, b| is_suggested(b).cmp(&is_suggested(a)).then(by_prominence(a, b)));
         let picture_area = |item: usize| {
             drawing.subtree(item).filter_map(|at| picture_box(drawing, at)).map(|it| it.area()).fold(0.0, f64::max)
         };
@@ -125,6 +135,7 @@ impl<'a> Showing<'a> {
             let around_price =
                 price.and_then(|price| drawing.layout.lineage(price.block).find(|&at| picture_area(at) > 0.0));
             match (item_of(found), around_price) {
+                _ if is_lesser && is_suggested(found) => true,
                 (Some(own), Some(other)) if own != other => is_lesser && picture_area(other) > 1.5 * picture_area(own),
                 // A breadcrumb or a tab may have the right words over the wrong heading.
                 (None, _) => is_lesser && !is_heading(found) && main.is_some_and(|main| item_of(main).is_some()),
@@ -227,7 +238,11 @@ impl<'a> Showing<'a> {
         let own = |at: usize| drawing.passages_in(at).iter().filter(|passage| !self.is_foreign[passage.runs[0]]);
         // A price that is only mentioned by the title doesn't hide the one that stands further off.
         let is_tag = |it: &&Passage| Price::removed_from(&it.text).split_whitespace().count() <= 3;
-        let prices = Some(self.nearest(|at| main_prices(drawing, own(at).filter(is_tag)))).filter(|it| !it.is_empty());
+        let tags_in = |at: usize| match wanted.is_bare() {
+            true => prices_or_numbers(drawing, own(at).filter(is_tag)),
+            false => main_prices(drawing, own(at).filter(is_tag)),
+        };
+        let prices = Some(self.nearest(tags_in)).filter(|it| !it.is_empty());
         let prices = prices.unwrap_or_else(|| self.nearest(|at| main_prices(drawing, own(at))));
         if prices.iter().any(|(price, _)| price == wanted) {
             return None;

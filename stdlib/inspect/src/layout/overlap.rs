@@ -89,6 +89,22 @@ fn is_laid_over(drawing: &Drawing, upper: usize, lower: usize) -> bool {
     is_stack || drawing.branch(upper, lower).any(is_overlay)
 }
 
+/// A bar that stays at the top, over the page's title, which no scrolling brings out from under it.
+fn buries_heading(drawing: &Drawing, bar: usize, text: usize) -> bool {
+    let (layout, rect) = (drawing.layout, drawing.parts[bar].rect);
+    let screen = layout.viewport.rect();
+    let is_bar = rect.y <= 1.0 && rect.width >= 0.9 * screen.width && rect.height < 0.3 * screen.height;
+    let has_own_title = || drawing.passages_in(bar).iter().any(|it| it.text == drawing.parts[text].text.trim());
+    is_bar
+        && layout.page.y >= 0.0
+        && drawing.is_within(bar, Traits::PINNED)
+        && !drawing.is_within(bar, UNSTEADY | Traits::MODAL)
+        && !drawing.is_within(text, Traits::PLACED | Traits::PINNED)
+        && layout.lineage(text).any(|at| drawing.parts[at].role == Role::Heading)
+        && layout.clippers(text).all(|at| !drawing.parts[at].is(Traits::SCROLLS_Y))
+        && !has_own_title()
+}
+
 fn words_and_thing(drawing: &Drawing, stroke: &Stroke, thing: usize, shared: Rect) -> Option<Suspect> {
     let (text, size) = (stroke.part, stroke.ink.height);
     if shared.width < size || shared.height < 0.45 * size || !drawing.is_painted(thing) {
@@ -103,7 +119,8 @@ fn words_and_thing(drawing: &Drawing, stroke: &Stroke, thing: usize, shared: Rec
         let hides_all = drawing.drawn[thing]?.grown(4.0).intersection(&passage)?.area() > 0.9 * passage.area();
         // A whole line that lies under a panel leaves no sign of itself.
         let is_tucked_away = shared.area() > 0.95 * stroke.drawn.area() && drawing.passages_in(thing).len() > 2;
-        let is_fault = drawing.hides(thing) && !hides_all && !is_tucked_away && !is_laid_over(drawing, thing, text);
+        let is_meant = hides_all || is_tucked_away || is_laid_over(drawing, thing, text);
+        let is_fault = drawing.hides(thing) && (!is_meant || buries_heading(drawing, thing, text));
         // What lies on a cover hides nothing that the cover didn't.
         let is_on_a_cover =
             || drawing.covers(text, shared).any(|it| it != thing && drawing.holds(it, thing) && drawing.hides(it));

@@ -46,7 +46,7 @@ fn protruding(drawing: &Drawing, index: usize, rect: Rect) -> Option<Suspect> {
     let outside = side.strip(rect, excess.min(if side.is_upright() { rect.width } else { rect.height }));
     if is_put_there
         || !crosses
-        || drawing.is_within(index, UNSTEADY | Traits::DECORATIVE)
+        || drawing.is_within(index, UNSTEADY | Traits::DECORATIVE | Traits::IN_CONTROL)
         || drawing.is_hidden(index, outside)
     {
         return None;

@@ -74,7 +74,8 @@ pub(super) fn suspects(drawing: &Drawing) -> Vec<Suspect> {
     let suspect = |index: usize| {
         let part = &drawing.parts[index];
         let is_field = matches!(part.role, Role::TextBox | Role::ComboBox | Role::Button);
-        if part.is(Traits::CODE) || part.text.is_empty() || !(part.form == Form::Text || is_field) {
+        if part.is(Traits::CODE | Traits::IN_CONTROL) || part.text.is_empty() || !(part.form == Form::Text || is_field)
+        {
             return None;
         }
         let passage = drawing.passage_of(index).filter(|it| !it.runs.iter().any(|&run| is_code(&drawing.parts[run])));

@@ -119,7 +119,9 @@ impl Tester {
                 None => self.judge_state(&self.screen, target, expected, pattern.as_ref()).await?,
             };
             let is_missing = judged.as_ref().is_err_and(|stop| stop.0.reason == Reason::TargetMissing);
+            let is_absent = judged.is_ok() && expected.visible == Some(false) && matches!(target, Target::Words(_));
             let may_be_painted = image_in(target).is_some()
+                || (is_absent && self.has_canvas())
                 || (is_missing && matches!(purpose_of(expected), None | Some(Purpose::Read)));
             if let Some(extent) = self.extent_due(target, &pending).filter(|_| may_be_painted)
                 && let Some(named) = self.see(target, if needs_rest { Extent::Page } else { extent }).await?

@@ -37,7 +37,7 @@ pub(crate) enum Extent {
 }
 
 impl Tester {
-    fn has_canvas(&self) -> bool {
+    pub(crate) fn has_canvas(&self) -> bool {
         self.screen.elements().any(|it| it.role == Role::Canvas && it.is_seen())
     }
 
