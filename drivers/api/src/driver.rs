@@ -132,6 +132,11 @@ pub trait Browser: Send + Sync {
 
     async fn resize(&self, viewport: Size) -> DriverResult<()>;
 
+    /// Remembers how far everything is scrolled, which a resize may undo.
+    async fn note_scrolls(&self) -> DriverResult<()>;
+
+    async fn restore_scrolls(&self) -> DriverResult<()>;
+
     /// The viewport widths at which the page's styles say that it changes.
     async fn breakpoints(&self) -> DriverResult<Vec<u32>>;
 

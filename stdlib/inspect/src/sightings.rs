@@ -21,6 +21,7 @@ struct Shift {
 pub struct Sightings {
     changes: Vec<Vec<Shift>>,
     notices: Vec<String>,
+    notices_as_said: Vec<String>,
     /// Outlives the elements, since a toast is gone by the time that it is asked about.
     parents: FxHashMap<ElementId, ElementId>,
     ever_seen: FxHashSet<String>,
@@ -42,6 +43,7 @@ impl Sightings {
     pub fn begin_action(&mut self) {
         self.changes.clear();
         self.notices.clear();
+        self.notices_as_said.clear();
         self.parents.clear();
     }
 
@@ -50,6 +52,11 @@ impl Sightings {
         let folded = fold(words);
         self.ever_seen.insert(folded.clone());
         self.notices.push(folded);
+        self.notices_as_said.push(words.to_owned());
+    }
+
+    pub fn notices(&self) -> &[String] {
+        &self.notices_as_said
     }
 
     /// Applies a change to the screen, and keeps what it did to the words.

@@ -26,6 +26,7 @@ mod sweep;
 mod tester;
 mod traffic;
 mod trail;
+mod unfold;
 
 pub use explore::Control;
 pub use interrupts::Interruption;

@@ -65,17 +65,12 @@ impl Sweep {
 }
 
 impl Tester {
-    async fn resize_to(&mut self, width: u32) -> Outcome<()> {
-        self.browser()?.resize(Size { width, ..self.driver.viewport() }).await?;
-        self.absorb();
-        // No assertion is about what this did.
-        self.last.held_before = None;
-        self.current.renew();
-        Ok(())
+    async fn set_width(&mut self, width: u32) -> Outcome<()> {
+        self.resize_to(Size { width, ..self.driver.viewport() }).await
     }
 
     async fn try_width(&mut self, width: u32, options: &LayoutOptions, sweep: &mut Sweep) -> Outcome<()> {
-        self.resize_to(width).await?;
+        self.set_width(width).await?;
         let mut faults = self.faults(options, &mut sweep.confirmations).await?.0;
         // Only a change is worth waiting for the page's scripts.
         let narrower = sweep.faults.range(..width).next_back().map(|(_, faults)| causes(faults)).unwrap_or_default();
@@ -87,15 +82,8 @@ impl Tester {
         Ok(())
     }
 
-    /// Leaves the viewport as it was.
-    pub(crate) async fn sweep(&mut self, widths: [u32; 2], options: &LayoutOptions) -> Outcome<Vec<Finding>> {
-        let original = self.driver.viewport().width;
-        let findings = self.try_widths(widths, options).await;
-        self.resize_to(original).await?;
-        findings
-    }
-
-    async fn try_widths(&mut self, [from, to]: [u32; 2], options: &LayoutOptions) -> Outcome<Vec<Finding>> {
+    /// Leaves the viewport at some width of the range.
+    pub(crate) async fn sweep(&mut self, [from, to]: [u32; 2], options: &LayoutOptions) -> Outcome<Vec<Finding>> {
         let breakpoints = self.browser()?.breakpoints().await?.into_iter().filter(|it| (from..=to).contains(it));
         let around = breakpoints.take(MOST_BREAKPOINTS).flat_map(|it| [it.saturating_sub(1), it, it + 1]);
         let mut widths: Vec<u32> =
@@ -116,7 +104,7 @@ impl Tester {
             // What is gone once the page has come to rest was only its scripts lagging behind.
             for width in [least, runs[0][0].midpoint(runs[0][1])] {
                 if seen.as_ref().is_none_or(|(at, _)| *at != width) {
-                    self.resize_to(width).await?;
+                    self.set_width(width).await?;
                     self.settle(RELAYOUT, |_| true).await?;
                     seen = Some((width, self.faults(options, &mut Confirmations::new()).await?));
                 }

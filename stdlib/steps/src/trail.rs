@@ -18,6 +18,10 @@ pub struct Trace {
     pub step: usize,
     pub things: Inventory,
     pub frame: FrameRecord,
+    /// The address's path.
+    pub path: String,
+    /// What dialogs and the like have said since the last action.
+    pub notices: Vec<String>,
 }
 
 /// A request for a page or for data.
@@ -114,6 +118,9 @@ impl Tester {
         let layout = self.survey().await?;
         let frame =
             FrameRecord { path: self.keep_picture("settled", &photo.picture)?, viewport: self.driver.viewport() };
-        Ok(Trace { step: self.step_index(), things: Inventory::of(&layout, layout.page, Some(&photo), &[]), frame })
+        let path = Url::parse(&self.address).map(|url| self.setup.secrets.mask(url.path())).unwrap_or_default();
+        let notices = self.sightings.notices().iter().map(|words| self.setup.secrets.mask(words)).collect();
+        let things = Inventory::of(&layout, layout.page, Some(&photo), &[]);
+        Ok(Trace { step: self.step_index(), things, frame, path, notices })
     }
 }

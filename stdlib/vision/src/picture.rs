@@ -39,21 +39,36 @@ impl Picture {
         // A pool of threads would take longer to start than a screenshot does to read.
         std::thread::scope(|scope| {
             let second = scope.spawn(|| Self::open(second));
-            Ok((Self::open(first)?, second.join().expect("decoding doesn't panic")?))
+            let mut pair = [Self::open(first)?, second.join().expect("decoding doesn't panic")?];
+            // White words on nothing must not equal nothing.
+            if pair.iter().all(|it| it.opacity.is_some()) && pair.iter().any(Self::has_light_marks) {
+                pair.iter_mut().for_each(|it| it.lay_on_grey(128));
+            }
+            Ok(pair.into())
         })
     }
 
     /// As [`Picture::open`], but light marks on a transparent ground are laid on black, where they can be read.
     pub fn open_legibly(path: &Path) -> Result<Self, VisionError> {
         let mut picture = Self::open(path)?;
-        let Some(opacity) = picture.opacity.take() else { return Ok(picture) };
-        let marks = || picture.colours.pixels().zip(&opacity).filter(|(_, opacity)| **opacity > 127);
-        if marks().filter(|(pixel, _)| distance(pixel.0, [255; 3]) < 64).count() * 2 > marks().count() {
-            for (pixel, opacity) in picture.colours.pixels_mut().zip(opacity) {
-                pixel.0 = pixel.0.map(|level| level.saturating_sub(255 - opacity));
-            }
+        if picture.has_light_marks() {
+            picture.lay_on_grey(0);
         }
+        picture.opacity = None;
         Ok(picture)
+    }
+
+    fn has_light_marks(&self) -> bool {
+        let marks = || self.colours.pixels().zip(self.opacity.iter().flatten()).filter(|(_, opacity)| **opacity > 127);
+        marks().filter(|(pixel, _)| distance(pixel.0, [255; 3]) < 64).count() * 2 > marks().count()
+    }
+
+    /// In place of the white that shows through.
+    fn lay_on_grey(&mut self, grey: u8) {
+        for (pixel, opacity) in self.colours.pixels_mut().zip(self.opacity.take().into_iter().flatten()) {
+            let darker = (u16::from(255 - opacity) * u16::from(255 - grey) / 255) as u8;
+            pixel.0 = pixel.0.map(|level| level.saturating_sub(darker));
+        }
     }
 
     pub fn from_fn(width: u32, height: u32, colour_at: impl Fn(u32, u32) -> [u8; 3]) -> Self {
@@ -74,9 +89,13 @@ impl Picture {
         if let Some(&[b'I', b'H', b'D', b'R', w0, w1, w2, w3, h0, h1, h2, h3]) = head.get(12..24) {
             check_size((u32::from_be_bytes([w0, w1, w2, w3]), u32::from_be_bytes([h0, h1, h2, h3])))?;
         }
-        let decoder = ImageReader::with_format(source, format).into_decoder()?;
+        let decoder = ImageReader::with_format(&mut source, format).into_decoder()?;
         check_size(decoder.dimensions())?;
-        Ok(on_white(DynamicImage::from_decoder(decoder)?))
+        let picture = on_white(DynamicImage::from_decoder(decoder)?);
+        if format == ImageFormat::Jpeg {
+            check_jpeg_is_whole(source)?;
+        }
+        Ok(picture)
     }
 
     pub fn width(&self) -> u32 {
@@ -158,6 +177,16 @@ fn check_size((width, height): (u32, u32)) -> Result<(), VisionError> {
         return Err(VisionError::TooLarge { width, height });
     }
     Ok(())
+}
+
+/// The decoder fills in what is missing with grey.
+fn check_jpeg_is_whole(mut source: impl BufRead + Seek) -> Result<(), VisionError> {
+    let mut bytes = Vec::new();
+    source.rewind()?;
+    source.read_to_end(&mut bytes)?;
+    let last = |marker: u8| bytes.windows(2).rposition(|pair| pair == [0xff, marker]);
+    let (end_of_image, start_of_scan) = (last(0xd9), last(0xda));
+    (end_of_image > start_of_scan).then_some(()).ok_or(VisionError::Damaged("it is cut short".to_owned()))
 }
 
 fn on_white(image: DynamicImage) -> Picture {

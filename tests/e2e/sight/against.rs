@@ -48,6 +48,13 @@ fn a_migration_is_told_step_by_step_and_both_sites_get_the_mocks() {
 }
 
 #[test]
+fn another_address_and_another_dialog_are_told() {
+    let (old, new) =
+        sites(&BASKET.replace("onclick=\"", "onclick=\"alert('Sure?'); history.pushState(0, '', '/paid');"));
+    new.run(&["--against", &old.site.url]).assert_says("the address /paid").assert_says("a dialog with \"Sure?\"");
+}
+
+#[test]
 fn the_same_site_twice_has_no_differences() {
     let (old, new) = sites(BASKET);
     let outcome = new.run(&["--against", &old.site.url]);

@@ -5,7 +5,7 @@ import { pick, prepareToReplace } from "./fields.js";
 import { expectTouch } from "./guard.js";
 import { greet, listen, listenFromTheStart } from "./listen.js";
 import { entries } from "./outline.js";
-import { isScrolling } from "./scrolls.js";
+import { isScrolling, noteScrolls, restoreScrolls } from "./scrolls.js";
 import { finishTransitions, holdStill, letGo } from "./still.js";
 import { breakpoints, survey } from "./survey.js";
 import { elementAt, idOf, lineage, shadowOf } from "./tree.js";
@@ -67,6 +67,8 @@ const truetap = {
   letGo,
   survey,
   breakpoints,
+  noteScrolls,
+  restoreScrolls,
 
   /** @param {boolean} whole */
   observe(whole) {

@@ -37,3 +37,15 @@ export function noteScroll({ target }) {
   scrolledAt = performance.now();
   sendEffect("scroll");
 }
+
+/** @type {[Element, number, number][]} */
+let noted = [];
+
+export function noteScrolls() {
+  const elements = [...watched.roots].flatMap((root) => [...root.querySelectorAll("*")]);
+  noted = elements.filter((it) => it.scrollTop || it.scrollLeft).map((it) => [it, it.scrollLeft, it.scrollTop]);
+}
+
+export function restoreScrolls() {
+  for (const [scroller, left, top] of noted.splice(0)) scroller.scrollTo({ left, top, behavior: "instant" });
+}

@@ -48,11 +48,12 @@ export function shownBy(element) {
 
 /**
  * The browser gives no box for a control's text, so it is worked out from the font.
+ * @param {Element} control
  * @param {string} text
- * @param {DOMRect} box The control's.
  * @param {CSSStyleDeclaration} style
  */
-export function lineWithin(text, box, style) {
+export function lineWithin(control, text, style) {
+  const box = control.getBoundingClientRect();
   letterRuler ??= new OffscreenCanvas(1, 1).getContext("2d");
   if (!letterRuler) return null;
   letterRuler.font = `${style.fontStyle} ${style.fontWeight} ${style.fontSize} ${style.fontFamily}`;
@@ -64,5 +65,8 @@ export function lineWithin(text, box, style) {
   const isAtRight = /right|end/.test(style.textAlign) || (style.direction === "rtl" && style.textAlign === "start");
   const indent = (parseFloat(style.textIndent) || 0) +
     (style.textAlign === "center" ? Math.max(spare, 0) / 2 : isAtRight ? spare : 0);
-  return new DOMRect(box.x + left + indent, box.y + (top + box.height - bottom - height) / 2, width, height);
+  const above = (box.height - top - bottom - height) / 2;
+  // What is too tall for a select hangs from its top.
+  const hangs = control instanceof HTMLSelectElement && above < 0;
+  return new DOMRect(box.x + left + indent, box.y + top + (hangs ? 0 : above), width, height);
 }

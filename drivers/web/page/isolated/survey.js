@@ -146,7 +146,7 @@ function surveyElement(element, outer, surveying) {
       style: look,
       layer: Number(isAtomic && layer === outer.layer),
     });
-    const line = isWritten && text && hasInk(view, style) && lineWithin(text, /** @type {DOMRect} */ (view.box), style);
+    const line = isWritten && text && hasInk(view, style) && lineWithin(element, text, style);
     if (line) {
       const run = { id: idOf(element), text, boxes: [line], traits: Trait.IN_CONTROL };
       addRun(run, style, { view, layer, traits, parent: index, clippers: { flow: index } }, surveying);

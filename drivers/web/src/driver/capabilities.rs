@@ -132,6 +132,14 @@ impl Browser for WebDriver {
         self.ask_each::<IgnoredAny>(&self.documents(), "refresh()").await.map(drop)
     }
 
+    async fn note_scrolls(&self) -> DriverResult<()> {
+        self.ask_each::<IgnoredAny>(&self.documents(), "noteScrolls()").await.map(drop)
+    }
+
+    async fn restore_scrolls(&self) -> DriverResult<()> {
+        self.ask_each::<IgnoredAny>(&self.documents(), "restoreScrolls()").await.map(drop)
+    }
+
     async fn breakpoints(&self) -> DriverResult<Vec<u32>> {
         Ok(self.ask_top("breakpoints()").await?.unwrap_or_default())
     }

@@ -5,8 +5,8 @@ mod requests;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 use truetap_evidence::{AgainstRecord, CaseLog, StepRecord};
 use truetap_inspect::changes::changes;
-use truetap_steps::Trodden;
-use truetap_types::{DiffMode, Difference};
+use truetap_steps::{Trace, Trodden};
+use truetap_types::{DiffMode, Difference, DifferenceKind};
 
 const MOST_CHANGES_A_STEP: usize = 100;
 
@@ -41,6 +41,22 @@ fn outcome(old: &CaseLog, then: Option<&StepRecord>, now: &StepRecord) -> Option
     }
 }
 
+/// How the address and the dialogs differ.
+fn beside_the_screen(then: &Trace, now: &Trace) -> impl Iterator<Item = Difference> {
+    let address = |it: &Trace| format!("the address {}", it.path);
+    let dialogs = |it: &Trace| match &it.notices[..] {
+        [] => "no dialog".to_owned(),
+        said => format!("a dialog with {:?}", said.join(" / ")),
+    };
+    let pairs = [[then, now].map(address), [then, now].map(dialogs)].into_iter().filter(|[was, is]| was != is);
+    pairs.map(|[was, is]| Difference {
+        kind: DifferenceKind::Text,
+        before: Some(was),
+        after: Some(is),
+        rect: Default::default(),
+    })
+}
+
 /// Gives each step of the new log what differs from the old site.
 pub(crate) fn compare((old, old_trail): (&CaseLog, &Trodden), (new, new_trail): (&mut CaseLog, &Trodden)) {
     let (mut told, mut told_outcome) = (Vec::<Difference>::new(), None);
@@ -54,7 +70,8 @@ pub(crate) fn compare((old, old_trail): (&CaseLog, &Trodden), (new, new_trail): 
             let is_news = |it: &Difference| {
                 !told.iter().any(|known| (known.kind, &known.before, &known.after) == (it.kind, &it.before, &it.after))
             };
-            let news = changes(&then.things, &now.things, DiffMode::Pixels).into_iter().filter(is_news);
+            let on_screen = changes(&then.things, &now.things, DiffMode::Pixels);
+            let news = beside_the_screen(then, now).chain(on_screen).filter(is_news);
             against.changes = news.take(MOST_CHANGES_A_STEP).collect();
             told.extend(against.changes.iter().cloned());
             (against.frame, against.new_frame) = (Some(then.frame.clone()), Some(now.frame.clone()));

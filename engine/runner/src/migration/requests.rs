@@ -6,7 +6,7 @@ use serde_json::Value;
 use truetap_steps::Sent;
 use truetap_types::shortened;
 
-/// Fields with these words in their names differ between any two visits.
+/// Fields whose names end in these differ between any two visits.
 const FLEETING: [&str; 5] = ["csrf", "xsrf", "token", "nonce", "timestamp"];
 const MOST_FIELDS_TOLD: usize = 5;
 
@@ -32,7 +32,7 @@ fn fields_of(sent: &Sent) -> BTreeMap<String, String> {
         let known: &mut String = fields.entry(name.into_owned()).or_default();
         *known = format!("{known}{}{value:?}", if known.is_empty() { "" } else { ", " });
     }
-    fields.retain(|name, _| name != "_" && !FLEETING.iter().any(|word| name.to_lowercase().contains(word)));
+    fields.retain(|name, _| name != "_" && !FLEETING.iter().any(|word| name.to_lowercase().ends_with(word)));
     fields
 }
 
@@ -50,6 +50,7 @@ fn contrast(then: &Sent, now: &Sent) -> Option<String> {
 }
 
 pub(super) fn differences(mut old: Vec<&Sent>, mut new: Vec<&Sent>) -> Vec<String> {
+    let sent_by = [old.clone(), new.clone()];
     let mut take = |now: &Sent, is_exact: bool| {
         let is_it = |then: &&Sent| {
             (&then.method, &then.path) == (&now.method, &now.path) && (!is_exact || contrast(then, now).is_none())
@@ -57,7 +58,13 @@ pub(super) fn differences(mut old: Vec<&Sent>, mut new: Vec<&Sent>) -> Vec<Strin
         old.iter().position(is_it).map(|place| old.remove(place))
     };
     new.retain(|now| take(now, true).is_none());
-    let only = |sent: &Sent, site: &str| format!("{} {}: only the {site} site sent it", sent.method, sent.path);
+    let only = |sent: &Sent, site: &str| {
+        let is_it = |it: &&&Sent| (&it.method, &it.path) == (&sent.method, &sent.path);
+        match sent_by.each_ref().map(|all| all.iter().filter(is_it).count()) {
+            [0, _] | [_, 0] => format!("{} {}: only the {site} site sent it", sent.method, sent.path),
+            [then, now] => format!("{} {}: the new site sent {now}, and the old {then}", sent.method, sent.path),
+        }
+    };
     let mut told: Vec<String> = new
         .into_iter()
         .filter_map(|now| take(now, false).map_or(Some(only(now, "new")), |then| contrast(then, now)))
@@ -87,6 +94,12 @@ mod tests {
         let old = [sent("/a", "x=1&y=2", r#"{"id":1,"csrf":"a"}"#, 200), sent("/b", "", "q=tea", 200)];
         let new = [sent("/b", "", "q=tea", 200), sent("/a", "y=2&x=1", r#"{"csrf":"b", "id":1}"#, 200)];
         assert_eq!(differences(old.iter().collect(), new.iter().collect()), Vec::<String>::new());
+    }
+
+    #[test]
+    fn a_request_that_is_sent_twice_is_counted() {
+        let pay = sent("/pay", "", "", 200);
+        assert_eq!(differences(vec![&pay], vec![&pay, &pay]), ["POST /pay: the new site sent 2, and the old 1"]);
     }
 
     #[test]

@@ -52,7 +52,8 @@ fn is_regrouped(old: &[Thing], new: &[Thing]) -> bool {
 /// swapped are changes, and not moves.
 fn exchanges<'a>(old: &'a [Thing], new: &'a [Thing]) -> impl Iterator<Item = (usize, usize)> + 'a {
     let by_neighbours = |things: &'a [Thing]| {
-        let words: Vec<usize> = (0..things.len()).filter(|&at| things[at].sort == Sort::Words).collect();
+        let words: Vec<usize> =
+            (0..things.len()).filter(|&at| matches!(things[at].sort, Sort::Words | Sort::Field)).collect();
         let text = |place: Option<usize>| Some(things[*words.get(place?)?].text.as_str());
         let mut places = HashMap::<_, Option<usize>>::new();
         for (place, &at) in words.iter().enumerate() {
@@ -63,7 +64,9 @@ fn exchanges<'a>(old: &'a [Thing], new: &'a [Thing]) -> impl Iterator<Item = (us
     };
     let (later, texts) = (by_neighbours(new), new.iter().map(|it| it.text.as_str()).collect::<HashSet<_>>());
     let pairs = by_neighbours(old).into_iter().filter_map(move |(around, from)| from.zip(*later.get(&around)?));
-    pairs.filter(move |&(from, to)| old[from].text != new[to].text && texts.contains(old[from].text.as_str()))
+    pairs.filter(move |&(from, to)| {
+        old[from].sort == new[to].sort && old[from].text != new[to].text && texts.contains(old[from].text.as_str())
+    })
 }
 
 pub(super) struct Pairing {

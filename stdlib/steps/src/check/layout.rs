@@ -77,25 +77,30 @@ impl Tester {
         Ok(())
     }
 
-    /// Puts the screen's findings in the log. A fault is given until `limit` to go away.
+    async fn lasting_faults(&mut self, options: &LayoutOptions, patience: Duration) -> Outcome<Vec<Finding>> {
+        let limit = Instant::now() + patience;
+        let (faults, mut album) = loop {
+            let (is_last, seen) = (Instant::now() >= limit, self.faults(options, &mut Confirmations::new()).await?);
+            if is_last || seen.0.is_empty() {
+                break seen;
+            }
+            self.idle(A_MOMENT).await;
+        };
+        let mut findings = Vec::new();
+        for fault in faults {
+            findings.push(self.illustrate(fault.finding, &mut album).await?);
+        }
+        Ok(findings)
+    }
+
+    /// Puts the screen's findings in the log. A fault is given some time to go away.
     async fn find_faults(&mut self, options: &LayoutOptions, patience: Duration) -> Outcome<Vec<Finding>> {
         self.await_looks().await?;
-        let limit = Instant::now() + patience;
-        let mut findings = Vec::new();
-        if let Some(widths) = options.widths {
-            findings = self.sweep(widths, options).await?;
-        } else {
-            let (faults, mut album) = loop {
-                let (is_last, seen) = (Instant::now() >= limit, self.faults(options, &mut Confirmations::new()).await?);
-                if is_last || seen.0.is_empty() {
-                    break seen;
-                }
-                self.idle(A_MOMENT).await;
-            };
-            for fault in faults {
-                findings.push(self.illustrate(fault.finding, &mut album).await?);
-            }
-        }
+        let find = async |tester: &mut Tester| match options.widths {
+            Some(widths) => tester.sweep(widths, options).await,
+            None => tester.lasting_faults(options, patience).await,
+        };
+        let findings = self.unfolded(options.widths.map(|[narrowest, _]| narrowest), find).await?;
         findings.iter().for_each(|finding| self.log.note(finding.clone()));
         Ok(findings)
     }

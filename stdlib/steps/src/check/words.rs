@@ -79,6 +79,18 @@ impl Tester {
         Ok(line)
     }
 
+    /// Two painted lines, one under the other, over which a phrase runs. They may only happen to, so it proves nothing.
+    fn wrapped_lines_with(&self, place: &Place, phrase: &Phrase) -> Option<String> {
+        let lines = lines_in(self.screen_with_marks(), place);
+        let painted: Vec<_> =
+            lines.iter().filter_map(|line| Some((&line.text, self.sight.mark(line.block)?.rect))).collect();
+        let pairs = painted.iter().flat_map(|upper| painted.iter().map(move |lower| (upper, lower)));
+        let stacked = pairs.filter(|((_, upper), (_, lower))| {
+            lower.y > upper.y && upper.gap_y(lower) < upper.height && upper.gap_x(lower) < 0.0
+        });
+        stacked.map(|((upper, _), (lower, _))| format!("{upper} {lower}")).find(|both| phrase.is_in(both))
+    }
+
     fn appearance(&self, phrase: &Phrase, place: &Place) -> Held {
         // All of a new page appears, even the header that the old one had too.
         let is_new_page = self.last.before.root().map(|it| it.id) != self.screen.root().map(|it| it.id);
@@ -176,7 +188,14 @@ impl Tester {
                     return Err(refuted(format!("{} appeared after the last action{line}", quote(words))).into());
                 }
                 if ocr && shown.is_none() && pending.is_empty() {
-                    shown = self.painted_line_with(place, &phrase, Extent::Everything).await?;
+                    let read = async |tester: &mut Tester| {
+                        let line = tester.painted_line_with(place, &phrase, Extent::Everything).await?;
+                        Ok(line.or_else(|| tester.wrapped_lines_with(place, &phrase)))
+                    };
+                    // A resize renews the wait, which would then never end.
+                    let deadline = self.current.deadline;
+                    shown = self.unfolded(None, read).await?;
+                    self.current.deadline = deadline;
                 }
                 if shown.is_none() && pending.is_empty() {
                     return Ok(self.absence(&phrase, place));

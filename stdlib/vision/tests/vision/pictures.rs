@@ -28,6 +28,18 @@ fn transparency_lies_on_white() {
 }
 
 #[test]
+fn white_marks_on_nothing_are_not_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let [marked, empty] = [255, 0].map(|opacity| {
+        let path = folder.path().join(format!("{opacity}.png"));
+        RgbaImage::from_raw(2, 1, vec![0, 0, 0, 0, 255, 255, 255, opacity]).unwrap().save(&path).unwrap();
+        path
+    });
+    let (marked, empty) = Picture::open_pair(&marked, &empty).unwrap();
+    assert_eq!([marked.pixel(1, 0), empty.pixel(1, 0)], [Some(WHITE), Some([128; 3])]);
+}
+
+#[test]
 fn a_huge_picture_is_refused_from_its_header() {
     for side in [60_000u16, 20_000] {
         let png =
@@ -46,6 +58,8 @@ fn a_huge_picture_is_refused_from_its_header() {
 fn what_is_not_a_whole_picture_is_refused() {
     assert!(matches!(Picture::decode(b""), Err(VisionError::UnknownFormat)));
     assert!(matches!(Picture::decode(b"GIF89a"), Err(VisionError::UnknownFormat)));
+    let jpeg = encoded(RgbImage::from_fn(64, 64, |x, y| Rgb([(x * y) as u8; 3])), ImageFormat::Jpeg);
+    assert!(matches!(Picture::decode(&jpeg[..jpeg.len() - 200]), Err(VisionError::Damaged(_))));
     let png = blank(64, 64).to_png();
     assert!(matches!(Picture::decode(&png[..png.len() / 2]), Err(VisionError::Damaged(_))));
 }

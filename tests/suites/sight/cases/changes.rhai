@@ -51,3 +51,50 @@ test("each mode sees what it should", #{ data: [
     let screens = around(row.edit);
     diff(screens[0], screens[1], #{ mode: row.mode });
 });
+
+fn between(was, now) {
+    open("/receipt.html");
+    js(`document.body.innerHTML = "${was}"`);
+    let before = capture();
+    js(`document.body.innerHTML = "${now}"`);
+    [before, capture()]
+}
+
+// ends: failed assertion
+// says: has changed
+test("content is more than the words of the tree", #{ data: [
+    #{ was: "<input value=1>", now: "<input value=99>" },
+    #{ was: "<input placeholder=Email>", now: "<input placeholder=Phone>" },
+    #{ was: "<input type=radio checked>Free<input type=radio>Fast", now: "<input type=radio>Free<input type=radio checked>Fast" },
+    #{ was: "<p>Tea<p>$5<p>Mug<p>$9", now: "<p>Tea<p>$9<p>Mug<p>$5" },
+    #{ was: "<p>1<p>25", now: "<p>12<p>5" },
+    #{ was: "<p>Alice Smith", now: "<p>AliceSmith" },
+    #{ was: "<style>p::before{content:'$'}</style><p>24", now: "<style>p::before{content:'€'}</style><p>24" },
+    #{ was: "<svg width=80 height=80><path d='M0 0H80V80z'/></svg>", now: "<svg width=80 height=80><path d='M0 0V80H80z'/></svg>" },
+] }, |row| {
+    let screens = between(row.was, row.now);
+    diff(screens[0], screens[1], #{ mode: "content" });
+});
+
+// ends: passed
+test("content is the same in other blocks, another order or another colour", #{ data: [
+    #{ was: "<p>Total $118", now: "<p>Total<p>$118" },
+    #{ was: "<p>Tea<p>$5<p>Mug<p>$9", now: "<p>Mug<p>$9<p>Tea<p>$5" },
+    #{ was: "<svg width=80 height=80><path d='M0 0H80V80z'/></svg>",
+        now: "<svg width=80 height=80 fill=red><path d='M0 0H80V80z'/></svg>" },
+] }, |row| {
+    let screens = between(row.was, row.now);
+    diff(screens[0], screens[1], #{ mode: "content" });
+});
+
+// ends: failed assertion
+// says: has changed
+test("a layout changes when words wrap, fade or are covered", #{ data: [
+    #{ now: "<p style=width:60px>Thank you for your order" },
+    #{ now: "<p style=opacity:.2>Thank you for your order" },
+    #{ now: "<p style=position:relative;z-index:-2>Thank you for your order" },
+] }, |row| {
+    let panel = "<div style='position:absolute;z-index:-1;inset:0;background:#ddd'></div>";
+    let screens = between(panel + "<p>Thank you for your order", panel + row.now);
+    diff(screens[0], screens[1], #{ mode: "layout" });
+});

@@ -7,14 +7,15 @@ fn kinds_on(page) {
 test("one fault is one finding of its kind", #{ data: [
     #{ kind: "overlap", pages: ["price-over-title", "lines-on-lines", "button-on-button"] },
     #{ kind: "overlap", pages: ["button-on-words", "same-fault-in-every-card", "far-below"] },
-    #{ kind: "clipped", pages: ["cut-at-the-side", "cut-through-a-line"] },
+    #{ kind: "overlap", pages: ["label-on-a-value", "title-under-a-bar", "far-down-a-scroller"] },
+    #{ kind: "clipped", pages: ["cut-at-the-side", "cut-through-a-line", "cut-in-a-submit", "cut-in-a-select"] },
     #{ kind: "protrusion", pages: ["words-out-of-a-card", "button-out-of-a-card", "table-out-of-a-card"] },
     #{ kind: "viewport_overflow", pages: ["wide-table"] },
     #{ kind: "misaligned", pages: ["low-card", "stray-field"] },
     #{ kind: "blank", pages: ["nothing", "veiled"] },
     #{ kind: "broken_image", pages: ["lost-picture"] },
     #{ kind: "raw_text", pages: ["missing-value", "unfilled-slot", "mojibake"] },
-    #{ kind: "low_contrast", pages: ["pale-words", "white-on-a-pale-picture"] },
+    #{ kind: "low_contrast", pages: ["pale-words", "white-on-a-pale-picture", "pale-value"] },
 ] }, |row| {
     for page in row.pages {
         assert_eq([page, kinds_on(page)], [page, [row.kind]]);
@@ -27,7 +28,7 @@ test("what is meant to be so is no fault", || {
     for page in [
         "ellipsis", "clamp", "badge", "open-menu", "skip-link", "scroller", "words-on-a-hero", "featured-plan",
         "disabled", "code", "dialog", "wrapped-highlight", "calendar", "holder-out-of-sight",
-        "chip-on-a-panel", "manual",
+        "chip-on-a-panel", "manual", "long-values",
     ] {
         assert_eq([page, kinds_on(page)], [page, []]);
     }
@@ -69,4 +70,12 @@ test("a sweep gives the exact range, and leaves the viewport as it was", || {
     assert_eq(js("innerWidth"), 1280);
     open("/layout.html?fixed-width");
     assert_eq(inspect(#{ widths: [320, 800] }).map(|it| [it.kind, it.widths]), [["viewport_overflow", [320, 523]]]);
+});
+
+// ends: passed
+test("a main scroller is left where it was", || {
+    open("/layout.html?far-down-a-scroller");
+    js("document.querySelector('main').scrollTop = 300");
+    assert_eq(inspect().len(), 1);
+    assert_eq(js("[innerHeight, document.querySelector('main').scrollTop]"), [720, 300]);
 });

@@ -33,6 +33,18 @@ test("words in a picture are not absent", || {
     assert_not("Children ride free", #{ ocr: true, timeout_ms: 500 });
 });
 
+// ends: failed assertion
+test("words on a canvas are not invisible", || {
+    open("/canvas.html");
+    assert("Seats: 1", #{ visible: false, timeout_ms: 500 });
+});
+
+// ends: failed assertion
+test("painted words are not absent for being wrapped, far down the main scroller", || {
+    open("/canvas.html?scroller");
+    assert_not("ride free on Sundays", #{ ocr: true, timeout_ms: 500 });
+});
+
 // ends: passed
 test("ocr() gives the lines that a person sees", || {
     open("/canvas.html");
