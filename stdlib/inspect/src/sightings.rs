@@ -55,7 +55,7 @@ impl Sightings {
         self.notices_as_said.push(words.to_owned());
     }
 
-    pub fn notices(&self) -> &[String] {
+    pub fn notices_as_said(&self) -> &[String] {
         &self.notices_as_said
     }
 

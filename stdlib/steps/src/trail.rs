@@ -119,7 +119,7 @@ impl Tester {
         let frame =
             FrameRecord { path: self.keep_picture("settled", &photo.picture)?, viewport: self.driver.viewport() };
         let path = Url::parse(&self.address).map(|url| self.setup.secrets.mask(url.path())).unwrap_or_default();
-        let notices = self.sightings.notices().iter().map(|words| self.setup.secrets.mask(words)).collect();
+        let notices = self.sightings.notices_as_said().iter().map(|words| self.setup.secrets.mask(words)).collect();
         let things = Inventory::of(&layout, layout.page, Some(&photo), &[]);
         Ok(Trace { step: self.step_index(), things, frame, path, notices })
     }
