@@ -17,6 +17,15 @@ pub(super) fn mean_of(colours: impl Iterator<Item = Colour>) -> Colour {
     sum.map(|sum| sum / count.max(1.0))
 }
 
+/// The widest range of levels in any channel.
+pub(super) fn contrast_of(colours: impl Iterator<Item = Colour> + Clone) -> f32 {
+    let range = |at: usize| {
+        let levels = colours.clone().map(|colour| colour[at]);
+        levels.clone().fold(f32::MIN, f32::max) - levels.fold(f32::MAX, f32::min)
+    };
+    range(0).max(range(1)).max(range(2))
+}
+
 /// The columns and rows of about so many cells over an area, each at least `finest` pixels a side if that leaves four.
 pub(super) fn shape_of(width: f64, height: f64, cells: f64, finest: f64) -> (usize, usize) {
     let side = (width * height / cells).sqrt().max(finest);
@@ -29,13 +38,8 @@ impl Grid {
         mean_of(self.cells.iter().copied())
     }
 
-    /// The widest range of levels in any channel.
     pub fn contrast(&self) -> f32 {
-        let range = |at: usize| {
-            let levels = self.cells.iter().map(|cell| cell[at]);
-            levels.clone().fold(f32::MIN, f32::max) - levels.fold(f32::MAX, f32::min)
-        };
-        range(0).max(range(1)).max(range(2))
+        contrast_of(self.cells.iter().copied())
     }
 
     /// The standard deviation of each channel.

@@ -24,6 +24,8 @@ const RIM: f64 = 0.2;
 const MOST_OFF: [f64; 2] = [0.01, 0.2];
 /// The same shapes have edges that correlate this well.
 const SAME_SHAPES: f32 = 0.75;
+/// A search tries many places, and at one of them other shapes may correlate by chance.
+const SAME_SHAPES_IF_SEARCHED: f32 = 0.85;
 
 /// From the least alike to the most.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,7 +51,7 @@ pub fn likeness(one: &Shown, other: &Shown) -> Likeness {
     let sides = [one, other].map(|shown| Side { sums: Sums::of(&shown.picture), covered: &shown.covered });
     let [one, other] = &sides;
     // Most often it is only resized, which needs no search.
-    let mut best = judge(one, other, one.sums.area, other.sums.area);
+    let mut best = judge(one, other, one.sums.area, other.sums.area, SAME_SHAPES);
     for (one, other) in [(one, other), (other, one)] {
         if best != Likeness::Same {
             best = best.max(search(one, other));
@@ -70,11 +72,13 @@ fn search(one: &Side, other: &Side) -> Likeness {
     let mut places = likely_places(&middle, &other.sums, filling * TIGHTEST_CROP..=filling / TIGHTEST_CROP);
     places.push(within.zoomed(MIDDLE));
     let fits = middle.fit(places, &other.sums).into_iter().take(MOST_PLACES);
-    fits.map(|fit| judge(one, other, middle.area, fit.area)).max().unwrap_or(Likeness::Different)
+    fits.map(|fit| judge(one, other, middle.area, fit.area, SAME_SHAPES_IF_SEARCHED))
+        .max()
+        .unwrap_or(Likeness::Different)
 }
 
 /// Compares all that the two share when `from` in one is laid on `to` in the other.
-fn judge(one: &Side, other: &Side, from: Area, to: Area) -> Likeness {
+fn judge(one: &Side, other: &Side, from: Area, to: Area, same_shapes: f32) -> Likeness {
     let ours = one.sums.area.shared_with(other.sums.area.carried(to, from));
     let theirs = ours.carried(from, to);
     if (ours.size() / one.sums.area.size()).max(theirs.size() / other.sums.area.size()) < LEAST_SHARED {
@@ -97,7 +101,7 @@ fn judge(one: &Side, other: &Side, from: Area, to: Area) -> Likeness {
         Likeness::Different
     } else if agrees(&Misfit::between(&expected, &actual)) {
         Likeness::Same
-    } else if edges(&expected).correlation(&edges(&actual)) >= SAME_SHAPES {
+    } else if edges(&expected).correlation(&edges(&actual)) >= same_shapes {
         Likeness::Recoloured
     } else {
         Likeness::Different

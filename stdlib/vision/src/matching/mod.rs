@@ -22,8 +22,6 @@ use crate::{Picture, PixelRect};
 const LEAST_SCORE: f32 = 0.88;
 /// A match may be this much beyond the scales that were asked for.
 const SCALE_SLACK: f64 = 1.04;
-/// A redrawn edge is off by less than this share of the template's contrast, and another glyph by more.
-const REDRAWN: f32 = 0.36;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Match {
@@ -52,7 +50,7 @@ pub fn find(wanted: &Picture, within: &Picture, scales: RangeInclusive<f64>) -> 
         let misfit = Misfit::between(&expected, &actual);
         fit.score >= LEAST_SCORE
             && allowed.contains(&(fit.area.width / template.area.width))
-            && misfit.worst_detail() <= REDRAWN * expected.contrast()
+            && !misfit.has_other_detail(&expected)
             && !misfit.is_tinted()
     });
     fits.into_iter().map(|fit| Match { rect: fit.area.rounded(), score: fit.score.into() }).collect()

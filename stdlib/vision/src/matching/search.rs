@@ -1,5 +1,6 @@
 //! The coarse search: where a small copy of the template correlates with the picture, at each scale.
 
+use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
 use image::{GrayImage, Luma};
@@ -48,9 +49,20 @@ fn places_at(template: &Template, within: &Sums, scale: f64) -> Vec<Area> {
         within.grid(Area { width: across * shape.0 as f64, height: down * shape.1 as f64, ..within.area }, shape);
     let mut peaks = Vec::new();
     for appearance in template.appearances((columns, rows)) {
-        peaks.extend(Scores::of(&appearance, &halves).peaks());
+        // Red on green may be all one grey, so the channel that varies most stands for the picture. On an unknown
+        // background that could be any.
+        let spread = appearance.spread();
+        let widest = spread.into_iter().fold(0.0, f32::max);
+        let is_telling = |&channel: &usize| spread[channel] >= widest / 2.0;
+        let mut channels: Vec<usize> = (0..3).filter(is_telling).collect();
+        channels.sort_by(|&one, &other| spread[other].total_cmp(&spread[one]));
+        for channel in channels.into_iter().take(if template.opacity.is_some() { 3 } else { 1 }) {
+            peaks.extend(Scores::of(&appearance, &halves, channel).peaks());
+        }
     }
     peaks.sort_by(|one, other| other.0.total_cmp(&one.0));
+    let mut seen = HashSet::new();
+    peaks.retain(|&(_, x, y)| seen.insert((x, y)));
     let place = |(_, x, y)| Area { x: x as f64 * across, y: y as f64 * down, width, height };
     peaks.into_iter().take(MOST_PLACES_A_SCALE).map(place).collect()
 }
@@ -62,10 +74,7 @@ struct Scores {
 }
 
 impl Scores {
-    fn of(wanted: &Grid, halves: &Grid) -> Scores {
-        // Red on green may be all one grey, so the channel that varies most stands for the picture.
-        let spread = wanted.spread();
-        let channel = (0..3).max_by(|&one, &other| spread[one].total_cmp(&spread[other])).unwrap_or(0);
+    fn of(wanted: &Grid, halves: &Grid, channel: usize) -> Scores {
         let small = grey(wanted.columns, wanted.rows, |x, y| wanted.cells[y * wanted.columns + x][channel]);
         let (columns, rows) = (halves.columns + 1 - 2 * wanted.columns, halves.rows + 1 - 2 * wanted.rows);
         let mut scores = vec![0.0; columns * rows];

@@ -74,20 +74,42 @@ fn a_transparent_template_is_found_on_any_ground_but_only_in_its_own_colour() {
     }
 }
 
+/// The rows, drawn at one pixel ratio, that match the first at another. Rows 0 to 3 say $48.70, each a little shifted,
+/// and rows 4 to 6 have another digit. Each column has its own font.
+fn rows_like_the_first(column: u32, wanted_ratio: u32, shown_ratio: u32) -> Vec<u32> {
+    let pngs = [&include_bytes!("../fixtures/prices@1x.png")[..], include_bytes!("../fixtures/prices@2x.png")];
+    let top = |ratio: u32, rows: u32| {
+        let all = Picture::decode(pngs[ratio as usize - 1]).unwrap();
+        all.crop(rect(column * 120 * ratio, 0, 120 * ratio, rows * 30 * ratio))
+    };
+    let found = places(&top(wanted_ratio, 1), &top(shown_ratio, 7));
+    let mut rows: Vec<u32> = found.into_iter().map(|found| (found.y / shown_ratio + 15) / 30).collect();
+    rows.sort();
+    rows
+}
+
 #[test]
-fn words_are_found_at_another_pixel_ratio_but_not_with_another_digit() {
-    let [small, large] =
-        [&include_bytes!("../fixtures/prices@1x.png")[..], include_bytes!("../fixtures/prices@2x.png")]
-            .map(|png| Picture::decode(png).unwrap());
-    for column in 0..3 {
-        let wanted = large.crop(rect(column * 240, 0, 240, 60));
-        let mut rows: Vec<u32> = places(&wanted, &small.crop(rect(column * 120, 0, 120, 210)))
-            .into_iter()
-            .map(|found| (found.y + 15) / 30)
-            .collect();
-        rows.sort();
-        assert_eq!(rows, [0, 1, 2, 3], "column {column}");
+fn words_are_found_when_shifted_but_not_with_another_digit() {
+    for (column, ratio) in (0..3).flat_map(|column| [(column, 1), (column, 2)]) {
+        assert_eq!(rows_like_the_first(column, ratio, ratio), [0, 1, 2, 3], "column {column} at {ratio}x");
     }
+}
+
+#[test]
+fn words_are_found_at_another_pixel_ratio_where_only_bold_digits_are_told_apart() {
+    for (wanted, shown) in [(1, 2), (2, 1)] {
+        for thin in 0..2 {
+            assert!(rows_like_the_first(thin, wanted, shown).starts_with(&[0, 1, 2, 3]), "column {thin} at {shown}x");
+        }
+        assert_eq!(rows_like_the_first(2, wanted, shown), [0, 1, 2, 3], "at {shown}x");
+    }
+}
+
+#[test]
+fn a_small_shape_in_a_wide_margin_is_found_at_another_size() {
+    let wanted = pasted(&blank(90, 90), &star(5, 24, NAVY, WHITE), 33, 33);
+    let screen = pasted(&blank(200, 120), &star(5, 16, NAVY, WHITE), 72, 52);
+    assert_near(&places(&wanted, &screen), rect(50, 30, 60, 60));
 }
 
 #[test]
