@@ -59,7 +59,8 @@ function installPackages() {
   const changed = (/** @type {string} */ path) => statSync(join(import.meta.dirname, path), { throwIfNoEntry: false });
   // npm writes the first of these last.
   if ((changed("node_modules/.package-lock.json")?.mtime ?? 0) >= (changed("package-lock.json")?.mtime ?? 0)) return;
-  const args = ["ci", "--ignore-scripts", "--no-audit", "--no-fund"];
+  // Not `npm ci`: it refuses a lock file that has odiff's build for one platform only.
+  const args = ["install", "--no-save", "--ignore-scripts", "--no-audit", "--no-fund"];
   execFileSync("npm", args, { cwd: import.meta.dirname, stdio: "inherit" });
 }
 
