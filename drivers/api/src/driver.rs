@@ -1,5 +1,6 @@
 //! The traits that a platform implements.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -101,8 +102,10 @@ pub trait Network: Send + Sync {
     /// From now on, every request waits for the interceptor.
     async fn intercept(&self, interceptor: Arc<dyn Interceptor>) -> DriverResult<()>;
 
-    /// Leaves no way past the interceptor, in what is opened from now on: it is also asked about the requests of
-    /// background workers, and a socket's message becomes a POST.
+    /// From now on, the interceptor is also asked about sockets, and may answer with a stream.
+    async fn intercept_streams(&self) -> DriverResult<()>;
+
+    /// Leaves no way past the interceptor, in what is opened from now on: a socket's message becomes a POST.
     async fn close_side_channels(&self) -> DriverResult<()>;
 
     /// The `Cookie` header that the app would send to this URL.
@@ -130,6 +133,12 @@ pub trait Browser: Send + Sync {
     /// Makes the page's clock run on from this time, in milliseconds since 1970.
     async fn set_clock(&self, time_ms: i64) -> DriverResult<()>;
 
+    /// Makes `Math.random` repeat itself for one seed, in pages that open from now on.
+    async fn seed_random(&self, seed: u32) -> DriverResult<()>;
+
+    /// Gives each UUID that a page makes from now on these third and fourth groups, by which it can be known.
+    async fn mark_uuids(&self, mark: &str) -> DriverResult<()>;
+
     async fn resize(&self, viewport: Size) -> DriverResult<()>;
 
     /// Remembers how far everything is scrolled, which a resize may undo.
@@ -148,6 +157,12 @@ pub trait Browser: Send + Sync {
     /// Replaces what it stores, and opens that page.
     async fn restore(&self, stored: &Stored, patience: Duration) -> DriverResult<()>;
 
+    /// All of its cookies, and the current page's storage.
+    async fn belongings(&self) -> DriverResult<Belongings>;
+
+    /// Adds those that it lacks, and opens no page. Storage waits for the next page of its origin.
+    async fn add_belongings(&self, belongings: &Belongings) -> DriverResult<()>;
+
     /// How dialogs are answered from now on, and what a prompt is told.
     fn answer_dialogs(&self, accept: bool, text: Option<String>);
 }
@@ -158,6 +173,32 @@ pub struct Stored {
     pub address: String,
     pub cookies: Vec<serde_json::Value>,
     pub storage: serde_json::Value,
+}
+
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Cookie {
+    pub name: String,
+    pub value: String,
+    /// With a leading dot if it is for subdomains too.
+    pub domain: String,
+    pub path: String,
+    pub secure: bool,
+    #[serde(alias = "httpOnly")]
+    pub http_only: bool,
+    #[serde(alias = "sameSite", skip_serializing_if = "Option::is_none")]
+    pub same_site: Option<String>,
+}
+
+/// Cookies and storage, in terms that no browser owns.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Belongings {
+    pub cookies: Vec<Cookie>,
+    /// Whose storage it is.
+    pub origin: String,
+    pub local_storage: BTreeMap<String, String>,
+    pub session_storage: BTreeMap<String, String>,
 }
 
 /// In degrees.

@@ -23,7 +23,6 @@ pub enum Event {
     RequestSent {
         id: u64,
         request: Request,
-        resource: String,
     },
     /// The body of a request that was reported without it.
     RequestBody {

@@ -9,17 +9,19 @@ mod gesture;
 mod http;
 mod layout;
 mod screen;
+mod stream;
 mod words;
 
 pub use driver::{
-    Area, Browser, Depth, Driver, DriverError, DriverResult, Geolocation, Network, Platform, Profile, Selector, Shot,
-    Stored,
+    Area, Belongings, Browser, Cookie, Depth, Driver, DriverError, DriverResult, Geolocation, Network, Platform,
+    Profile, Selector, Shot, Stored,
 };
 pub use element::{Child, Element, ElementId, Label, LabelSource, Role, State};
 pub use event::{Effect, Event, EventSender, Events, Frame, Pending};
 pub use geometry::{Point, Rect, Size};
 pub use gesture::{Aim, Gesture, Landing, Measure, Navigation, Spot};
-pub use http::{Headers, Interceptor, Reply, Request, Routing, header};
+pub use http::{Fetched, Headers, Interceptor, Reply, Request, Routing, header};
 pub use layout::{Form, Layout, Look, Part, Passage, Traits};
 pub use screen::{Change, Replaced, Screen};
+pub use stream::{Message, Overhearer, Pipe, Speaker};
 pub use words::Line;

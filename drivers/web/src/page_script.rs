@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 pub const WORLD: &str = "truetap";
 pub const BINDING: &str = "truetapSend";
+/// What `PIPES` calls, from the page's own world.
+pub const PIPE_BINDING: &str = "truetapPipe";
 
 macro_rules! modules {
     ($folder:literal: $($name:literal),*) => {
@@ -28,6 +30,19 @@ pub static ISOLATED: LazyLock<String> = LazyLock::new(|| {
 
 /// For workers too.
 pub static SOCKETS: LazyLock<String> = LazyLock::new(|| join(&modules!("main": "sockets"), "divertSockets();"));
+
+/// Lets the driver be the server of sockets and event streams. For workers too.
+pub static PIPES: LazyLock<String> = LazyLock::new(|| {
+    join(
+        &modules!("main": "wrap", "pipes", "piped_socket", "piped_events"),
+        "if (openPipes()) pipeSockets(), pipeEvents();",
+    )
+});
+
+/// An expression that makes one call of the random module.
+pub fn random(call: &str) -> String {
+    join(&modules!("main": "random"), &format!("{call};"))
+}
 
 pub fn clock(offset_ms: i64) -> String {
     join(&modules!("main": "clock"), &format!("shiftClock({offset_ms});"))
@@ -60,7 +75,7 @@ mod tests {
 
     #[test]
     fn no_two_modules_declare_one_name() {
-        for script in [&*MAIN, &*ISOLATED] {
+        for script in [&*MAIN, &*ISOLATED, &*PIPES] {
             let mut names = std::collections::HashSet::new();
             let declared = script.lines().filter_map(|line| {
                 let rest =

@@ -86,7 +86,7 @@ impl MockReply {
             }
             Action::Patch(patch) => {
                 let patch = patch.clone();
-                Routing::Amend(Box::new(move |real| patch.apply(real, origin.as_deref())))
+                Routing::amend(move |real| patch.apply(real, origin.as_deref()))
             }
         }
     }

@@ -177,9 +177,7 @@ impl Tester {
                 self.sightings.notice(&words);
             }
             Event::Progress => {}
-            Event::RequestSent { id, request, resource } => {
-                self.traffic.sent(id, request, resource, self.log.steps.len())
-            }
+            Event::RequestSent { id, request } => self.traffic.sent(id, request, self.log.steps.len()),
             Event::RequestBody { id, body } => self.traffic.learn_body(id, body),
             Event::RequestAnswered { id, status } => self.traffic.answered(id, status),
             Event::RequestEnded { id, error, at } => self.traffic.ended(id, error, at),

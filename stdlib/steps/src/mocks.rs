@@ -11,8 +11,8 @@ use truetap_evidence::{Failure, MockRecord, Served};
 use truetap_sandbox::{MAX_BODY_BYTES, Matched, MockReply, RequestPattern, Rules, SandboxError, request_json};
 use truetap_types::{Root, Site};
 
-use crate::Tester;
 use crate::failures::{Outcome, unsupported};
+use crate::{Soundings, Tester};
 
 pub type MockCalls = mpsc::UnboundedReceiver<MockCall>;
 
@@ -45,6 +45,7 @@ struct Answer {
 
 pub(crate) struct Mocks {
     root: Root,
+    soundings: Option<Soundings>,
     rules: Mutex<Rules<Answer>>,
     calls: mpsc::UnboundedSender<MockCall>,
     /// The method and URL of each request that a rule has answered.
@@ -52,9 +53,16 @@ pub(crate) struct Mocks {
 }
 
 impl Mocks {
-    pub fn new(root: Root) -> (Arc<Mocks>, MockCalls) {
+    pub fn new(root: Root, soundings: Option<Soundings>) -> (Arc<Mocks>, MockCalls) {
         let (calls, receiver) = mpsc::unbounded_channel();
-        (Arc::new(Mocks { root, rules: Mutex::default(), calls, served: Mutex::default() }), receiver)
+        (Arc::new(Mocks { root, soundings, rules: Mutex::default(), calls, served: Mutex::default() }), receiver)
+    }
+
+    fn sound(&self, request: Request, rule: Option<usize>, routing: Routing) -> Routing {
+        match &self.soundings {
+            Some(soundings) => soundings.sound(request, rule, routing),
+            None => routing,
+        }
     }
 
     pub fn has_unused(&self) -> bool {
@@ -95,7 +103,7 @@ impl Interceptor for Mocks {
         let (rule, fixed) = match self.rules.lock().route(&request) {
             Matched::Rule(answer) => (answer.number, answer.fixed.clone()),
             Matched::Preflight(reply) => return Routing::Answer(reply),
-            Matched::None => return Routing::Pass,
+            Matched::None => return self.sound(request, None, Routing::Pass),
         };
         let reply = match fixed {
             Some(reply) => Some(reply),
@@ -112,7 +120,8 @@ impl Interceptor for Mocks {
         if !reply.delay().is_zero() {
             tokio::time::sleep(reply.delay()).await;
         }
-        reply.routing(&request)
+        let routing = reply.routing(&request);
+        self.sound(request, Some(rule), routing)
     }
 }
 

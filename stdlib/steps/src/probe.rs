@@ -33,7 +33,7 @@ impl Fence {
     }
 
     pub fn stops(&self, method: &str, address: &str) -> bool {
-        (self.stops_writes && method != "GET") || self.keeps_out(address)
+        (self.stops_writes && !matches!(method, "GET" | Request::SOCKET)) || self.keeps_out(address)
     }
 
     /// The method and URL of each request that it has stopped.

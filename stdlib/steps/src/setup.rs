@@ -10,7 +10,7 @@ use truetap_sandbox::RequestPattern;
 use truetap_types::{DeadTap, Root};
 use url::Url;
 
-use crate::Trail;
+use crate::{Soundings, Trail};
 
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -26,6 +26,8 @@ pub struct Setup {
     pub update_baselines: bool,
     /// Keep what the screen shows after each step, for a comparison with another site.
     pub trail: Option<Trail>,
+    /// Ask real servers too, where a mock answers, and replay nothing.
+    pub soundings: Option<Soundings>,
     /// The run's folder.
     pub out: PathBuf,
     /// The case's own folder, relative to the run's.
@@ -50,6 +52,7 @@ impl Setup {
             ignore_requests: Vec::new(),
             update_baselines: false,
             trail: None,
+            soundings: None,
             out,
             evidence: "evidence".to_owned(),
             secrets: Secrets::default(),

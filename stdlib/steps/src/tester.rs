@@ -94,7 +94,7 @@ impl Tester {
         setup: Setup,
     ) -> Result<(Tester, MockCalls), Box<Failure>> {
         let (driver, events) = platform.open(&profile).await.map_err(|error| Stop::from(error).0)?;
-        let (mocks, calls) = Mocks::new(setup.root.clone());
+        let (mocks, calls) = Mocks::new(setup.root.clone(), setup.soundings.clone());
         let mut tester = Tester {
             current: Current::new(setup.timeout),
             setup,
@@ -121,6 +121,9 @@ impl Tester {
             began: Instant::now(),
         };
         tester.store_region_cookies().await.map_err(|stop| stop.0)?;
+        if let Some(network) = tester.driver.network().filter(|_| tester.setup.soundings.is_some()) {
+            network.intercept(tester.mocks.clone()).await.map_err(|error| Stop::from(error).0)?;
+        }
         Ok((tester, calls))
     }
 

@@ -23,7 +23,7 @@ struct Exchange {
 
 impl Exchange {
     fn is_own_write(&self) -> bool {
-        self.is_own && !matches!(self.request.method.as_str(), "GET" | "HEAD" | "OPTIONS")
+        self.is_own && !self.request.is_safe()
     }
 }
 
@@ -35,9 +35,10 @@ pub(crate) struct Traffic {
 }
 
 impl Traffic {
-    pub fn sent(&mut self, id: u64, request: Request, resource: String, steps: usize) {
+    pub fn sent(&mut self, id: u64, request: Request, steps: usize) {
         let url = shortened(&request.url, LONGEST_RECORDED_URL);
-        let record = RequestRecord { method: request.method.clone(), url, resource, ..RequestRecord::default() };
+        let (method, resource) = (request.method.clone(), request.resource.clone());
+        let record = RequestRecord { method, url, resource, ..RequestRecord::default() };
         let request = Request { headers: Vec::new(), ..request };
         let step = steps.saturating_sub(1);
         self.exchanges.insert(id, Exchange { request, record, sent: Instant::now(), step, is_own: true });

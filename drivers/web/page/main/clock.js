@@ -6,10 +6,10 @@ export function shiftClock(offset) {
   /** @type {DateConstructor} */
   const RealDate = Reflect.get(Date, REAL) ?? Date;
   const shifted = () => RealDate.now() + offset;
-  window.Date = new Proxy(RealDate, {
+  globalThis.Date = new Proxy(RealDate, {
     apply: () => new RealDate(shifted()).toString(),
     construct: (real, args, subclass) => Reflect.construct(real, args.length ? args : [shifted()], subclass),
     get: (real, key) => (key === REAL ? real : key === "now" ? shifted : Reflect.get(real, key)),
   });
-  RealDate.prototype.constructor = window.Date;
+  RealDate.prototype.constructor = globalThis.Date;
 }

@@ -88,24 +88,30 @@ wrap(XMLHttpRequest.prototype, "send", (call, [body], request) => {
 /** @type {WeakMap<EventTarget, Cause>} */
 const speakers = new WeakMap();
 const speakTo = (/** @type {EventTarget} */ stream) => speakers.set(stream, unawaitedCause());
-for (const name of ["WebSocket", "EventSource", "Worker"]) {
-  wrapConstructor(name, (/** @type {EventTarget & { url?: string }} */ stream) => {
-    if (stream.url) tellEffect("request", ["GET", stream.url]);
-    else tellEffect("a worker");
-    speakTo(stream);
-    stream.addEventListener("message", () => resume(speakers.get(stream) ?? null));
-  });
+
+/** @param {EventTarget & { url?: string }} stream */
+function noteOpening(stream) {
+  if (stream.url) tellEffect("request", ["GET", stream.url]);
+  else tellEffect("a worker");
+  speakTo(stream);
+  stream.addEventListener("message", () => resume(speakers.get(stream) ?? null));
 }
+
+/** @param {EventTarget & { url: string }} socket */
+function noteSending(socket) {
+  speakTo(socket);
+  tellEffect("request", ["SEND", socket.url]);
+}
+
+for (const name of ["WebSocket", "EventSource", "Worker"]) wrapConstructor(name, noteOpening);
+wrap(WebSocket.prototype, "send", (call, _, socket) => (noteSending(socket), call()));
+// For the sockets that the driver serves, which are no real ones.
+Reflect.defineProperty(window, Symbol.for("truetap.streams"), { value: { noteOpening, noteSending } });
 /** @type {(call: () => unknown, args: unknown[], worker: EventTarget) => unknown} */
 const askWorker = (call, _, worker) => (speakTo(worker), tellEffect("words to a worker"), call());
 wrap(Worker.prototype, "postMessage", askWorker);
 wrap(window.ServiceWorker?.prototype, "postMessage", askWorker);
 if ("SharedWorker" in window) wrapConstructor("SharedWorker", ({ port }) => wrap(port, "postMessage", askWorker));
-wrap(WebSocket.prototype, "send", (call, _, socket) => {
-  speakTo(socket);
-  tellEffect("request", ["SEND", socket.url]);
-  return call();
-});
 
 // A slide show often turns when its next picture has come. Only a picture that a handler waits for is awaited.
 /** @type {WeakMap<object, Work>} */

@@ -1,4 +1,4 @@
-// A page's local and session storage, for a login that is reused. The driver calls one of these at a time.
+// A page's local and session storage, for a reused login or a replay. The driver calls one of these at a time.
 
 /** @typedef {{ origin: string, areas: [string, string][][], isWhole: boolean }} StoredAreas */
 
@@ -22,6 +22,19 @@ export function writeStorage(stored) {
   if (window !== top || origin !== stored.origin) return;
   clearStorage();
   storageAreas().forEach((area, index) => stored.areas[index]?.forEach(([key, value]) => area.setItem(key, value)));
+}
+
+/**
+ * Leaves alone each key that the page has already.
+ * @param {string} owner An origin.
+ * @param {Record<string, string>[]} areas
+ */
+export function addToStorage(owner, areas) {
+  if (window !== top || origin !== owner) return false;
+  storageAreas().forEach((area, index) => {
+    for (const [key, value] of Object.entries(areas[index])) if (area.getItem(key) === null) area.setItem(key, value);
+  });
+  return true;
 }
 
 export function clearStorage() {

@@ -50,7 +50,7 @@ export function wrapGetter(owner, name, after) {
  * @param {(instance: any) => void} adopt
  */
 export function wrapConstructor(name, adopt) {
-  const globals = /** @type {any} */ (window);
+  const globals = /** @type {any} */ (globalThis);
   globals[name] = new Proxy(globals[name], {
     construct(real, args, subclass) {
       const instance = /** @type {object} */ (construct(real, args, subclass));

@@ -4,12 +4,14 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use async_trait::async_trait;
-use chromiumoxide_cdp::cdp::browser_protocol::{network, target};
+use chromiumoxide_cdp::cdp::browser_protocol::{fetch, network, target};
 use chromiumoxide_cdp::cdp::js_protocol::runtime::EvaluateParams;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::json;
-use truetap_driver::{Browser, DriverError, DriverResult, ElementId, Interceptor, Network, Selector, Size, Stored};
+use truetap_driver::{
+    Belongings, Browser, DriverError, DriverResult, ElementId, Interceptor, Network, Selector, Size, Stored,
+};
 
 use super::WebDriver;
 use crate::page_script;
@@ -21,19 +23,28 @@ impl Network for WebDriver {
         let sessions = {
             let mut state = self.session.state.lock();
             state.interceptor = Some(interceptor);
+            for worker in &state.worker_sessions {
+                self.session.connection.send(worker, fetch::EnableParams::default());
+            }
             state.page_sessions.clone()
         };
         self.session.finish(sessions.iter().flat_map(|id| self.session.hold_requests(id)).collect::<Vec<_>>()).await
     }
 
-    async fn close_side_channels(&self) -> DriverResult<()> {
-        let sessions = {
+    async fn intercept_streams(&self) -> DriverResult<()> {
+        let laying: Vec<_> = {
             let mut state = self.session.state.lock();
-            state.side_channels_closed = true;
-            state.page_sessions.clone()
+            if std::mem::replace(&mut state.pipes.are_laid, true) {
+                return Ok(());
+            }
+            state.worker_sessions.iter().for_each(|id| drop(self.session.lay_pipes(id, false)));
+            state.page_sessions.iter().map(|id| self.session.lay_pipes(id, true)).collect()
         };
-        let diverting = sessions.iter().map(|id| self.session.add_script(id, &page_script::SOCKETS, None, true));
-        self.session.finish(diverting.collect::<Vec<_>>()).await
+        self.session.finish(laying).await
+    }
+
+    async fn close_side_channels(&self) -> DriverResult<()> {
+        self.session.finish(self.session.add_everywhere(page_script::SOCKETS.clone())).await
     }
 
     async fn cookies_for(&self, url: &str) -> DriverResult<String> {
@@ -105,16 +116,17 @@ impl Browser for WebDriver {
     }
 
     async fn set_clock(&self, time_ms: i64) -> DriverResult<()> {
-        let offset = time_ms - now_ms();
-        let sessions = {
-            let mut state = self.session.state.lock();
-            state.clock_offset_ms = Some(offset);
-            state.page_sessions.clone()
-        };
-        let script = page_script::clock(offset);
-        self.session
-            .finish(sessions.iter().map(|id| self.session.add_script(id, &script, None, true)).collect::<Vec<_>>())
-            .await
+        self.session.finish(self.session.add_everywhere(page_script::clock(time_ms - now_ms()))).await
+    }
+
+    async fn seed_random(&self, seed: u32) -> DriverResult<()> {
+        self.session.seed_random(seed);
+        self.catch_up().await
+    }
+
+    async fn mark_uuids(&self, mark: &str) -> DriverResult<()> {
+        let script = page_script::random(&format!("markUuids({})", json!(mark)));
+        self.session.finish(self.session.add_everywhere(script)).await
     }
 
     async fn resize(&self, viewport: Size) -> DriverResult<()> {
@@ -162,6 +174,14 @@ impl Browser for WebDriver {
 
     async fn restore(&self, stored: &Stored, patience: Duration) -> DriverResult<()> {
         self.write_stored(stored, patience).await
+    }
+
+    async fn belongings(&self) -> DriverResult<Belongings> {
+        self.read_belongings().await
+    }
+
+    async fn add_belongings(&self, belongings: &Belongings) -> DriverResult<()> {
+        self.write_belongings(belongings).await
     }
 
     fn answer_dialogs(&self, accept: bool, text: Option<String>) {

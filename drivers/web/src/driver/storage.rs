@@ -5,19 +5,21 @@ use std::time::Duration;
 use chromiumoxide_cdp::cdp::browser_protocol::page;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use truetap_driver::{Browser, DriverError, DriverResult, Navigation, Stored};
+use truetap_driver::{Belongings, Browser, Cookie, DriverError, DriverResult, Navigation, Stored};
 
 use super::WebDriver;
 use crate::page_script;
+use crate::session::Added;
 
 #[derive(Deserialize)]
-struct Jar {
-    cookies: Vec<Value>,
+struct Jar<T> {
+    cookies: Vec<T>,
 }
 
-#[derive(Deserialize)]
-struct Added {
-    identifier: page::ScriptIdentifier,
+#[derive(Deserialize, Default)]
+struct Areas {
+    origin: String,
+    areas: Vec<Vec<(String, String)>>,
 }
 
 impl WebDriver {
@@ -28,7 +30,7 @@ impl WebDriver {
 
     pub(super) async fn read_stored(&self) -> DriverResult<Option<Stored>> {
         let storage = self.evaluate(&page_script::storage("readStorage()")).await?;
-        let Jar { mut cookies } = self.ask_context("Storage.getCookies", json!({})).await?;
+        let Jar::<Value> { mut cookies } = self.ask_context("Storage.getCookies", json!({})).await?;
         for cookie in cookies.iter_mut().filter(|cookie| cookie["session"] == true).filter_map(Value::as_object_mut) {
             cookie.remove("expires");
         }
@@ -56,5 +58,42 @@ impl WebDriver {
         let removing = self.session.send_to_tab(page::RemoveScriptToEvaluateOnNewDocumentParams::new(identifier))?;
         self.session.finish([removing]).await?;
         opened.map(drop)
+    }
+
+    pub(super) async fn read_belongings(&self) -> DriverResult<Belongings> {
+        let storage = self.evaluate(&page_script::storage("readStorage()")).await?;
+        let Areas { origin, areas } = serde_json::from_value(storage).unwrap_or_default();
+        let mut areas = areas.into_iter().map(|area| area.into_iter().collect());
+        let (local_storage, session_storage) = (areas.next().unwrap_or_default(), areas.next().unwrap_or_default());
+        let Jar { cookies } = self.ask_context("Storage.getCookies", json!({})).await?;
+        Ok(Belongings { cookies, origin, local_storage, session_storage })
+    }
+
+    pub(super) async fn write_belongings(&self, belongings: &Belongings) -> DriverResult<()> {
+        let Belongings { cookies, origin, local_storage, session_storage } = belongings;
+        let Jar::<Cookie> { cookies: held } = self.ask_context("Storage.getCookies", json!({})).await?;
+        let is_lacked = |new: &&Cookie| !held.iter().any(|it| (&it.name, &it.domain) == (&new.name, &new.domain));
+        for Cookie { name, value, domain, path, secure, http_only, same_site } in cookies.iter().filter(is_lacked) {
+            let mut cookie = json!({ "name": name, "value": value, "domain": domain, "path": path, "secure": secure });
+            cookie["httpOnly"] = json!(http_only);
+            same_site.iter().for_each(|rule| cookie["sameSite"] = json!(rule));
+            // One by one, since a cookie that is refused on today's host would take the others with it.
+            match self.ask_context::<Value>("Storage.setCookies", json!({ "cookies": [cookie] })).await {
+                Err(DriverError::Refused(_)) | Ok(_) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        if local_storage.is_empty() && session_storage.is_empty() {
+            return Ok(());
+        }
+        let script = page_script::storage(&format!(
+            "addToStorage({}, {})",
+            json!(origin),
+            json!([local_storage, session_storage])
+        ));
+        if self.evaluate(&script).await? != true {
+            self.session.run_on_first_page_of(origin, script);
+        }
+        self.catch_up().await
     }
 }

@@ -46,11 +46,15 @@ impl WebDriver {
         let opening = async {
             session.reply::<IgnoredAny>(connection.send("", tab)).await.map_err(|_| browser_gone())?;
             session.until(|state| state.tabs.first().map(drop)).await?;
-            // A navigation would overtake the set-up that is on its way to the renderer.
-            session.finish([session.send_to_tab(page::GetFrameTreeParams {})?]).await
+            let driver = WebDriver { session: session.clone(), expected: Mutex::default() };
+            driver.catch_up().await.map(|()| driver)
         };
-        tokio::time::timeout(OPENING_PATIENCE, opening).await.map_err(|_| browser_gone())??;
-        Ok(WebDriver { session, expected: Mutex::default() })
+        tokio::time::timeout(OPENING_PATIENCE, opening).await.map_err(|_| browser_gone())?
+    }
+
+    /// A navigation would overtake the set-up that is on its way to the renderer.
+    pub(super) async fn catch_up(&self) -> DriverResult<()> {
+        self.session.finish([self.session.send_to_tab(page::GetFrameTreeParams {})?]).await
     }
 
     pub(super) fn document_of(&self, element: ElementId) -> Option<Document> {
@@ -141,7 +145,9 @@ impl Driver for WebDriver {
 
 impl Drop for WebDriver {
     fn drop(&mut self) {
-        self.session.state.lock().interceptor = None;
+        let mut state = self.session.state.lock();
+        state.interceptor = None;
+        state.pipes.close();
         self.session.connection.send("", target::DisposeBrowserContextParams::new(self.session.context.clone()));
     }
 }

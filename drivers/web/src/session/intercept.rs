@@ -6,81 +6,108 @@ use base64::prelude::*;
 use chromiumoxide_cdp::cdp::browser_protocol::fetch;
 use chromiumoxide_cdp::cdp::browser_protocol::network::ErrorReason;
 use serde::Deserialize;
-use truetap_driver::{Reply, Routing};
+use truetap_driver::{Fetched, Reply, Request, Routing, header};
 
 use super::Session;
 use super::state::State;
 use super::traffic::WireRequest;
 use crate::connection::Notification;
 
+/// Waiting for the end of such a body would keep it from the page for ever.
+const FLOWING_TYPES: [&str; 6] = ["event-stream", "ndjson", "jsonl", "json-seq", "stream+json", "x-mixed-replace"];
+
 #[derive(Deserialize, Default)]
 #[serde(rename_all = "camelCase", default)]
 struct Paused {
     request_id: String,
+    network_id: String,
+    resource_type: String,
     request: WireRequest,
     response_status_code: Option<u16>,
     response_error_reason: Option<String>,
     response_headers: Vec<fetch::HeaderEntry>,
 }
 
+/// A request that the browser is holding.
+struct Held {
+    session: String,
+    id: String,
+    /// Its id in the `Network` domain.
+    network_id: String,
+}
+
 impl Session {
     pub(super) fn route(self: &Arc<Self>, state: &mut State, event: &Notification) {
         let Some(paused) = event.params::<Paused>() else { return };
         let (this, session) = (self.clone(), event.session.to_owned());
+        let held = Held { session, id: paused.request_id.clone(), network_id: paused.network_id.clone() };
         if paused.response_status_code.is_some() || paused.response_error_reason.is_some() {
-            let amend = state.traffic.amendments.remove(&paused.request_id);
+            let watcher = state.traffic.watchers.remove(&held.id);
             tokio::spawn(async move {
-                let routing = match amend {
-                    Some(amend) => this.real_reply(&session, &paused).await.map(amend).map(Routing::Answer),
+                let routing = match watcher {
+                    Some(watcher) => this.fetched(&held, paused).await.map(watcher),
                     None => None,
                 };
-                this.release(&session, paused.request_id, routing.unwrap_or(Routing::Pass)).await;
+                this.release(held, routing.unwrap_or(Routing::Pass)).await;
             });
         } else if let Some(interceptor) = state.interceptor.clone() {
-            tokio::spawn(async move {
-                let routing = interceptor.intercept(paused.request.into()).await;
-                this.release(&session, paused.request_id, routing).await;
-            });
+            let request = Request { resource: paused.resource_type.to_lowercase(), ..paused.request.into() };
+            tokio::spawn(async move { this.release(held, interceptor.intercept(request).await).await });
         }
     }
 
-    async fn real_reply(&self, session: &str, paused: &Paused) -> Option<Reply> {
-        let status = paused.response_status_code?;
-        let asking = self.connection.send(session, fetch::GetResponseBodyParams::new(paused.request_id.clone()));
+    /// `None` if the page gave up before the body had come.
+    async fn fetched(&self, held: &Held, paused: Paused) -> Option<Fetched> {
+        let Some(status) = paused.response_status_code else {
+            return paused.response_error_reason.map(Fetched::Failed);
+        };
+        let headers = paused.response_headers.into_iter().map(|header| (header.name, header.value)).collect();
+        let head = Reply { status, headers, body: Vec::new() };
+        let has = |name| header(&head.headers, name);
+        if (300..400).contains(&status) && has("location").is_some() {
+            return Some(Fetched::Whole(head));
+        }
+        let is_flowing = has("content-type").is_some_and(|kind| FLOWING_TYPES.iter().any(|it| kind.contains(it)));
+        if is_flowing && has("content-length").is_none() {
+            return Some(Fetched::Flowing(head));
+        }
+        let asking = self.connection.send(&held.session, fetch::GetResponseBodyParams::new(held.id.clone()));
         let got: fetch::GetResponseBodyReturns = asking.reply().await.ok()?;
         let body = if got.base64_encoded { BASE64_STANDARD.decode(got.body).ok()? } else { got.body.into_bytes() };
-        let headers = paused.response_headers.iter().map(|header| (header.name.clone(), header.value.clone()));
-        Some(Reply { status, headers: headers.collect(), body })
+        Some(Fetched::Whole(Reply { body, ..head }))
     }
 
-    async fn release(&self, session: &str, id: String, routing: Routing) {
-        let abort = || fetch::FailRequestParams::new(id.clone(), ErrorReason::ConnectionReset);
-        let mut pass = fetch::ContinueRequestParams::new(id.clone());
+    async fn release(self: &Arc<Self>, held: Held, routing: Routing) {
+        let mut pass = fetch::ContinueRequestParams::new(held.id.clone());
         match routing {
-            Routing::Pass => drop(self.connection.send(session, pass)),
-            Routing::Abort => drop(self.connection.send(session, abort())),
-            Routing::Amend(amend) => {
-                self.state.lock().traffic.amendments.insert(id, amend);
+            Routing::Pass => {}
+            Routing::Watch(watcher) => {
+                self.state.lock().traffic.watchers.insert(held.id, watcher);
                 pass.intercept_response = Some(true);
-                self.connection.send(session, pass);
             }
-            Routing::Answer(Reply { status, headers, body }) => {
-                let mut answer = fetch::FulfillRequestParams::new(id.clone(), status);
-                // The browser refuses a status that it has no phrase for.
-                answer.response_phrase = Some(
-                    http::StatusCode::from_u16(status)
-                        .ok()
-                        .and_then(|it| it.canonical_reason())
-                        .unwrap_or("Status")
-                        .to_owned(),
-                );
-                answer.response_headers =
-                    Some(headers.into_iter().map(|(name, value)| fetch::HeaderEntry { name, value }).collect());
-                answer.body = Some(BASE64_STANDARD.encode(body).into());
-                if self.connection.send(session, answer).done().await.is_err() {
-                    self.connection.send(session, abort());
-                }
-            }
+            Routing::Overhear(overhearer) => self.overhear_body(&held.network_id, overhearer).await,
+            Routing::Abort => return self.abort(&held),
+            Routing::Answer(reply) => return self.answer(&held, reply).await,
+            Routing::Stream(head, pipe) => return self.answer(&held, self.announce_pipe(head, pipe)).await,
+        }
+        self.connection.send(&held.session, pass);
+    }
+
+    fn abort(&self, held: &Held) {
+        self.connection
+            .send(&held.session, fetch::FailRequestParams::new(held.id.clone(), ErrorReason::ConnectionReset));
+    }
+
+    async fn answer(&self, held: &Held, Reply { status, headers, body }: Reply) {
+        let mut answer = fetch::FulfillRequestParams::new(held.id.clone(), status);
+        // The browser refuses a status that it has no phrase for.
+        let phrase = http::StatusCode::from_u16(status).ok().and_then(|it| it.canonical_reason());
+        answer.response_phrase = Some(phrase.unwrap_or("Status").to_owned());
+        answer.response_headers =
+            Some(headers.into_iter().map(|(name, value)| fetch::HeaderEntry { name, value }).collect());
+        answer.body = Some(BASE64_STANDARD.encode(body).into());
+        if self.connection.send(&held.session, answer).done().await.is_err() {
+            self.abort(held);
         }
     }
 }

@@ -3,12 +3,16 @@
 mod calls;
 mod console;
 mod intercept;
+mod overhear;
 mod page_events;
+mod pipes;
+mod scripts;
 mod setup;
 mod state;
 mod traffic;
 mod wire;
 
 pub use calls::{Remote, Session, browser_gone};
+pub use scripts::Added;
 pub use setup::{Attached, attach_to_new_targets};
 pub use state::{Document, Load};

@@ -79,6 +79,7 @@ impl Session {
     pub fn handle(self: &Arc<Self>, event: &Notification) {
         let mut state = self.state.lock();
         match event.method {
+            "Runtime.bindingCalled" if self.hear_pipe(&mut state, event) => {}
             "Runtime.bindingCalled" => self.hear_page(&mut state, event),
             "Runtime.consoleAPICalled" | "Runtime.exceptionThrown" => {
                 console::read(event).into_iter().for_each(|it| state.emit(it))
@@ -93,7 +94,7 @@ impl Session {
         self.state_changed.notify_waiters();
     }
 
-    fn follow_page(&self, state: &mut State, event: &Notification, fields: Fields) {
+    fn follow_page(self: &Arc<Self>, state: &mut State, event: &Notification, fields: Fields) {
         let (session, frame) = (event.session, fields.frame_id.as_str());
         match event.method {
             "Page.frameAttached" => state.frame(frame).parent = fields.parent_frame_id,
@@ -116,6 +117,7 @@ impl Session {
             }
             "Page.frameNavigated" => {
                 let Committed { id, parent_id, loader_id, url, url_fragment, unreachable_url } = fields.frame;
+                self.note_visit(state, &url, parent_id.is_none());
                 let frame = state.frame(&id);
                 // The next navigation may have begun by the time that this one is reported.
                 if !matches!(&frame.load, Load::Fetching(loader) if *loader != loader_id) {

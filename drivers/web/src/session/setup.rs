@@ -57,9 +57,9 @@ impl Session {
                 add_tab(&mut state, &attached);
             }
             "iframe" => self.prepare_page(session, &mut state, true),
-            "worker" | "shared_worker" => self.prepare_worker(session, &state),
+            "worker" | "shared_worker" => self.prepare_worker(session, &mut state),
             // Otherwise each request that it passes on would be told twice.
-            "service_worker" if state.side_channels_closed => self.prepare_worker(session, &state),
+            "service_worker" if state.interceptor.is_some() => self.prepare_worker(session, &mut state),
             _ => {}
         }
         attached.release(&self.connection);
@@ -70,6 +70,7 @@ impl Session {
         let mut state = self.state.lock();
         state.close_documents(|document| document.session == session);
         state.page_sessions.retain(|id| id != session);
+        state.worker_sessions.retain(|id| id != session);
         state.traffic.abandon(session);
         let was_current = state.tabs.last().is_some_and(|tab| tab.session == session);
         state.tabs.retain(|tab| tab.session != session);
@@ -95,11 +96,9 @@ impl Session {
         connection.send(session, binding);
         self.add_script(session, &page_script::MAIN, None, has_document);
         self.add_script(session, &page_script::ISOLATED, Some(page_script::WORLD), has_document);
-        if let Some(offset) = state.clock_offset_ms {
-            self.add_script(session, &page_script::clock(offset), None, true);
-        }
-        if state.side_channels_closed {
-            self.add_script(session, &page_script::SOCKETS, None, has_document);
+        self.add_scripts_to_page(session, state);
+        if state.pipes.are_laid {
+            self.lay_pipes(session, true);
         }
         if state.interceptor.is_some() {
             self.hold_requests(session);
@@ -116,13 +115,17 @@ impl Session {
         attach_to_new_targets(connection, session);
     }
 
-    fn prepare_worker(&self, session: &str, state: &State) {
+    fn prepare_worker(&self, session: &str, state: &mut State) {
+        state.worker_sessions.push(session.to_owned());
         self.connection.send(session, network::EnableParams::default());
         self.add_headers(session);
-        if state.side_channels_closed {
+        if state.interceptor.is_some() {
             // A dedicated worker has no such command, and its page's holds its requests.
             self.connection.send(session, fetch::EnableParams::default());
-            self.connection.send(session, runtime::EvaluateParams::new(page_script::SOCKETS.as_str()));
+        }
+        self.add_scripts_to_worker(session, state);
+        if state.pipes.are_laid {
+            self.lay_pipes(session, false);
         }
         attach_to_new_targets(&self.connection, session);
     }

@@ -6,6 +6,9 @@ use std::time::{Duration, Instant};
 
 use truetap_driver::{Change, DriverError, Effect, ElementId, Event, EventSender, Interceptor, Size};
 
+use super::overhear::Overheard;
+use super::pipes::Pipes;
+use super::scripts::Scripts;
 use super::traffic::Traffic;
 
 /// How long a navigation or a tab that a page has asked for may take to begin.
@@ -101,6 +104,7 @@ pub struct State {
     pub tabs: Vec<Tab>,
     /// The sessions of tabs and of frames in other processes.
     pub page_sessions: Vec<String>,
+    pub worker_sessions: Vec<String>,
     pub frames: HashMap<String, Frame>,
     /// The frame and unique name of each isolated world, by session and number.
     pub worlds: HashMap<(String, i64), (String, String)>,
@@ -109,10 +113,11 @@ pub struct State {
     pub expected_tab: Option<(Instant, String, bool)>,
     pub traffic: Traffic,
     pub interceptor: Option<Arc<dyn Interceptor>>,
-    pub side_channels_closed: bool,
+    pub pipes: Pipes,
+    pub overheard: Overheard,
+    pub scripts: Scripts,
     /// The last action has spoken to a worker, so what a worker now requests is its effect.
     pub asked_worker: bool,
-    pub clock_offset_ms: Option<i64>,
     pub accept_dialogs: bool,
     pub prompt_text: Option<String>,
     /// Since the last action began.
@@ -135,15 +140,17 @@ impl State {
             viewport,
             tabs: Vec::new(),
             page_sessions: Vec::new(),
+            worker_sessions: Vec::new(),
             frames: HashMap::new(),
             worlds: HashMap::new(),
             last_document: 0,
             expected_tab: None,
             traffic: Traffic::default(),
             interceptor: None,
-            side_channels_closed: false,
+            pipes: Pipes::default(),
+            overheard: Overheard::default(),
+            scripts: Scripts::default(),
             asked_worker: false,
-            clock_offset_ms: None,
             accept_dialogs: true,
             prompt_text: None,
             dialogs: 0,

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use base64::prelude::*;
 use chromiumoxide_cdp::cdp::browser_protocol::network::GetRequestPostDataParams;
 use serde::Deserialize;
-use truetap_driver::{Effect, Event, Pending, Reply, Request, header};
+use truetap_driver::{Effect, Event, Fetched, Pending, Request, Routing, header};
 
 use super::Session;
 use super::state::{Load, State};
@@ -22,8 +22,8 @@ pub struct Traffic {
     open: HashMap<String, Exchange>,
     /// When the last thing that was awaited came, if its page had loaded by then.
     came_late: Option<Instant>,
-    /// What to do to the real reply, by the id of the held request.
-    pub amendments: HashMap<String, Box<dyn FnOnce(Reply) -> Reply + Send>>,
+    /// Who decides on the real reply, by the id of the held request.
+    pub watchers: HashMap<String, Box<dyn FnOnce(Fetched) -> Routing + Send>>,
 }
 
 struct Exchange {
@@ -38,6 +38,10 @@ impl Traffic {
     pub fn awaited(&self) -> impl Iterator<Item = Pending> {
         let unrun = self.came_late.filter(|at| at.elapsed() < SCRIPT_GRACE).map(|_| Pending::Timer);
         self.open.values().filter_map(|exchange| exchange.awaited.clone()).chain(unrun)
+    }
+
+    pub fn session_of(&self, request: &str) -> Option<String> {
+        self.open.get(request).map(|exchange| exchange.session.clone())
     }
 
     pub fn forget_awaited(&mut self) {
@@ -79,7 +83,8 @@ struct BodyPart {
 impl From<WireRequest> for Request {
     fn from(WireRequest { url, method, headers, post_data_entries, .. }: WireRequest) -> Request {
         let body = post_data_entries.iter().flat_map(|part| BASE64_STANDARD.decode(&part.bytes).unwrap_or_default());
-        Request { method: method.to_uppercase(), url, headers: headers.into_iter().collect(), body: body.collect() }
+        let (method, headers) = (method.to_uppercase(), headers.into_iter().collect());
+        Request { method, url, headers, body: body.collect(), ..Request::default() }
     }
 }
 
@@ -103,6 +108,7 @@ struct Head {
 
 impl Session {
     pub(super) fn follow_request(self: &Arc<Self>, state: &mut State, event: &Notification) {
+        state.overhear(event);
         let read = || event.params::<Fields>().into_iter();
         match event.method {
             "Network.requestWillBeSent" => read().for_each(|fields| {
@@ -136,13 +142,20 @@ impl Session {
 }
 
 impl State {
+    /// Returns the id by which later events know the request.
+    pub(super) fn tell_of(&mut self, request: Request) -> u64 {
+        self.traffic.last_id += 1;
+        self.emit(Event::RequestSent { id: self.traffic.last_id, request });
+        self.traffic.last_id
+    }
+
     fn request_sent(&mut self, session: &str, fields: Fields) {
         if let Some(&Exchange { id, .. }) = self.traffic.open.get(&fields.request_id) {
             let Some(Head { status }) = fields.redirect_response else { return };
             self.emit(Event::RequestAnswered { id, status });
             self.emit(Event::RequestEnded { id, error: None, at: Instant::now() });
         }
-        let request = Request::from(fields.request);
+        let request = Request { resource: fields.r#type.to_lowercase(), ..fields.request.into() };
         let is_preflight = header(&request.headers, "access-control-request-method").is_some();
         if is_preflight || !request.url.starts_with("http") {
             return;
@@ -155,12 +168,10 @@ impl State {
         if self.asked_worker && !self.page_sessions.iter().any(|page| page == session) {
             self.emit_effect(Effect::Request { method: request.method.clone(), url: request.url.clone() });
         }
-        self.traffic.last_id += 1;
-        let id = self.traffic.last_id;
+        let id = self.tell_of(request);
         self.traffic
             .open
             .insert(fields.request_id, Exchange { id, session: session.to_owned(), frame: fields.frame_id, awaited });
-        self.emit(Event::RequestSent { id, request, resource: fields.r#type.to_lowercase() });
     }
 
     fn request_answered(&mut self, fields: Fields) {

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use truetap_driver::{Reply, Request, Routing, header};
+use truetap_driver::{Fetched, Reply, Request, Routing, header};
 use truetap_sandbox::{MAX_BODY_BYTES, MockReply, SandboxError};
 
 use crate::{headers, request};
@@ -26,8 +26,9 @@ fn answer(reply: Value) -> Reply {
 fn patched(real: Reply, reply: Value) -> Reply {
     let mock = mock(reply).unwrap();
     assert!(mock.is_patch());
-    let Routing::Amend(amend) = mock.routing(&request("GET", "/")) else { panic!("not an amendment") };
-    amend(real)
+    let Routing::Watch(watch) = mock.routing(&request("GET", "/")) else { panic!("the real reply is not awaited") };
+    let Routing::Answer(reply) = watch(Fetched::Whole(real)) else { panic!("the real reply is not replaced") };
+    reply
 }
 
 #[test]
