@@ -10,5 +10,5 @@ pub use record::{
     AgainstRecord, CaseRecord, ConsoleRecord, DiffRecord, Excerpt, FrameRecord, HistogramMeasures, MockRecord,
     RequestRecord, Served, StepRecord, TapRecord, TileRecord,
 };
-pub use secrets::Secrets;
+pub use secrets::{Secrets, spellings};
 pub use verdict::{Reason, Verdict};

@@ -20,7 +20,8 @@ const SHORTEST_TOKEN: usize = 16;
 #[derive(Debug, Clone, Default)]
 pub struct Secrets(Arc<RwLock<Vec<String>>>);
 
-fn spellings(secret: &str) -> Vec<String> {
+/// The ways in which a secret may be written, in lower case.
+pub fn spellings(secret: &str) -> Vec<String> {
     let form: String = form_urlencoded::byte_serialize(secret.as_bytes()).collect();
     let component = ["!", "'", "(", ")"].iter().fold(form.replace('+', "%20").replace("%7E", "~"), |text, kept| {
         text.replace(&format!("%{:02X}", kept.as_bytes()[0]), kept)

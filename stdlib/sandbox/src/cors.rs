@@ -7,12 +7,12 @@ use truetap_driver::{Headers, Reply, Request, header};
 use crate::headers::add_if_missing;
 
 /// The method that a preflight asks about, if the request is one.
-pub(crate) fn preflight_method(request: &Request) -> Option<&str> {
+pub fn preflight_method(request: &Request) -> Option<&str> {
     header(&request.headers, "access-control-request-method").filter(|_| request.method.eq_ignore_ascii_case("OPTIONS"))
 }
 
 /// Allows all that the preflight asks for.
-pub(crate) fn preflight_reply(request: &Request) -> Reply {
+pub fn preflight_reply(request: &Request) -> Reply {
     let mut headers = Headers::new();
     allow_origin(&mut headers, header(&request.headers, "origin"));
     for (asked, allowed) in [

@@ -12,10 +12,11 @@ mod rules;
 mod wildcard;
 
 pub use address::address_matches;
+pub use cors::{preflight_method, preflight_reply};
 pub use error::SandboxError;
 pub use json::{json_contains, request_json};
 pub use pattern::RequestPattern;
-pub use reply::MockReply;
+pub use reply::{MockReply, finish_reply};
 pub use reply_keys::{MAX_BODY_BYTES, MAX_DELAY_MS};
 pub use rules::{Matched, Rule, Rules};
-pub use wildcard::wildcard_match;
+pub use wildcard::{literals_match, wildcard_match};

@@ -77,13 +77,7 @@ impl MockReply {
         let origin = header(&request.headers, "origin").map(str::to_owned);
         match &*self.action {
             Action::Abort => Routing::Abort,
-            Action::Answer(reply) => {
-                let mut reply = finish(reply.clone(), origin.as_deref());
-                if request.method.eq_ignore_ascii_case("HEAD") {
-                    reply.body.clear();
-                }
-                Routing::Answer(reply)
-            }
+            Action::Answer(reply) => Routing::Answer(finish_reply(reply.clone(), request)),
             Action::Patch(patch) => {
                 let patch = patch.clone();
                 Routing::amend(move |real| patch.apply(real, origin.as_deref()))
@@ -155,6 +149,15 @@ fn declare_utf8(headers: &mut Headers, body: &[u8]) {
             value.push_str("; charset=utf-8");
         }
     }
+}
+
+/// Readies a reply that no server has sent, so that the page can read it from any origin.
+pub fn finish_reply(reply: Reply, request: &Request) -> Reply {
+    let mut reply = finish(reply, header(&request.headers, "origin"));
+    if request.method.eq_ignore_ascii_case("HEAD") {
+        reply.body.clear();
+    }
+    reply
 }
 
 fn finish(mut reply: Reply, origin: Option<&str>) -> Reply {

@@ -6,7 +6,7 @@ pub fn wildcard_match(pattern: &str, text: &str) -> bool {
 }
 
 /// Matches a pattern that is already split at its stars.
-pub(crate) fn literals_match(literals: &[impl AsRef<str>], text: &str) -> bool {
+pub fn literals_match(literals: &[impl AsRef<str>], text: &str) -> bool {
     match literals {
         [] => text.is_empty(),
         [only] => only.as_ref() == text,

@@ -1,0 +1,139 @@
+//! The server's part in a recorded socket or event stream.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use truetap_driver::{Message, Speaker};
+
+use crate::matching::{Fields, Leeway, Miss};
+use crate::player::echoes;
+use crate::{Answer, Known, Player, Said};
+
+/// A longer silence is cut to this.
+const LONGEST_PAUSE_MS: i64 = 250;
+const HEARTBEAT_WORDS: [&str; 4] = ["ping", "pong", "heartbeat", "keepalive"];
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Cue {
+    /// After this pause.
+    Say(Message, Duration),
+    /// For a message, a step or a request.
+    Wait,
+}
+
+pub struct Conversation {
+    entry: usize,
+    /// The first recorded message that has not had its turn.
+    next: usize,
+    /// Which of the app's recorded messages have come.
+    heard: Vec<bool>,
+    /// The answers to heartbeats, which come when they like.
+    owed: VecDeque<usize>,
+}
+
+/// Engine.IO's are single digits.
+fn is_heartbeat(message: &Message) -> bool {
+    let fields = Fields::of_message(message.bytes());
+    let says_so = |text: &str| HEARTBEAT_WORDS.iter().any(|word| text.trim().eq_ignore_ascii_case(word));
+    matches!(message.bytes(), b"2" | b"3" | b"\n") || fields.all().any(|it| says_so(&it.value) || says_so(it.key()))
+}
+
+impl Conversation {
+    pub fn new(player: &Player, answer: &Answer) -> Conversation {
+        let heard = vec![false; player.entry(answer).messages.as_ref().map_or(0, Vec::len)];
+        Conversation { entry: answer.number, next: 0, heard, owed: VecDeque::new() }
+    }
+
+    fn script<'a>(&self, player: &'a Player) -> &'a [Said] {
+        player.recording.entries()[self.entry].messages.as_deref().unwrap_or_default()
+    }
+
+    /// Takes a message from the app.
+    pub fn hear(&mut self, player: &mut Player, message: &Message, known: &Known) -> Result<(), Miss> {
+        let script = self.script(player);
+        if is_heartbeat(message) {
+            let beat = script.iter().position(|said| said.speaker == Speaker::App && is_heartbeat(&said.message));
+            let is_answer = |place: &usize| {
+                script.get(*place).is_some_and(|it| it.speaker == Speaker::Server && is_heartbeat(&it.message))
+            };
+            self.owed.extend(beat.map(|beat| beat + 1).filter(is_answer));
+            return Ok(());
+        }
+        let mut bytes = message.bytes().to_vec();
+        player.swaps.to_recorded.apply(&mut bytes);
+        let sent = Fields::of_message(&bytes);
+        let awaited = || {
+            let unheard = (0..script.len()).filter(|&place| !self.heard[place] && self.awaits(&script[place]));
+            unheard.map(|place| (place, Fields::of_message(script[place].message.bytes()), script[place].at_ms))
+        };
+        let agreed = [Leeway::Clocks, Leeway::Randoms].into_iter().find_map(|leeway| {
+            player.comparing(known, leeway, |comparison| {
+                awaited().find_map(|(place, recorded, at_ms)| {
+                    Some((place, [comparison.agreement(&recorded, &sent, at_ms)?, echoes(&recorded, &sent)].concat()))
+                })
+            })
+        });
+        let Some((place, bound)) = agreed else {
+            let (socket, nearest) = (&player.recording.entries()[self.entry].request, awaited().next());
+            let nearest = nearest.map(|(_, fields, at_ms)| (fields, at_ms));
+            return Err(player.comparing(known, Leeway::Clocks, |it| Miss::of_message(socket, &sent, nearest, it)));
+        };
+        self.heard[place] = true;
+        player.swaps.add(bound);
+        Ok(())
+    }
+
+    fn awaits(&self, said: &Said) -> bool {
+        said.speaker == Speaker::App && !matches!(said.message, Message::Close(_)) && !is_heartbeat(&said.message)
+    }
+
+    /// The server speaks once the app has done all that it had done when the server spoke before.
+    pub fn cue(&mut self, player: &Player, known: &Known) -> Cue {
+        let script = self.script(player);
+        if let Some(place) = self.owed.pop_front() {
+            return Cue::Say(for_today(&script[place].message, player, known), Duration::ZERO);
+        }
+        while let Some(said) = script.get(self.next) {
+            let before = self.next.checked_sub(1).map(|place| &script[place]);
+            let answers_heartbeat = is_heartbeat(&said.message)
+                && before.is_some_and(|it| it.speaker == Speaker::App && is_heartbeat(&it.message));
+            // A socket that closed out of the blue was closed by the app, or by its leaving the page.
+            let is_apps_doing = matches!(said.message, Message::Close(_))
+                && player.recording.entries()[self.entry].request.is_socket()
+                && before.is_none_or(|before| before.step != said.step);
+            let is_servers = said.speaker == Speaker::Server && !answers_heartbeat && !is_apps_doing;
+            if (self.awaits(said) && !self.heard[self.next]) || (is_servers && !self.is_due(said, player)) {
+                break;
+            }
+            self.next += 1;
+            if is_servers {
+                let since_ms = before.map_or(player.recording.entries()[self.entry].ended_ms, |before| before.at_ms);
+                let pause = Duration::from_millis((said.at_ms - since_ms).clamp(0, LONGEST_PAUSE_MS) as u64);
+                return Cue::Say(for_today(&said.message, player, known), pause);
+            }
+        }
+        Cue::Wait
+    }
+
+    /// News of a write must not come before the write.
+    fn is_due(&self, said: &Said, player: &Player) -> bool {
+        let entries = player.recording.entries();
+        let is_cause = |&write: &usize| {
+            let earlier = &entries[write];
+            earlier.step == said.step && (entries[self.entry].started_ms..=said.at_ms).contains(&earlier.started_ms)
+        };
+        let mut causes = player.recording.index().writes.iter().copied().filter(is_cause).peekable();
+        said.step <= player.step()
+            && (said.step < player.step() || causes.peek().is_none() || causes.any(|write| player.used[write]))
+    }
+}
+
+fn for_today(message: &Message, player: &Player, known: &Known) -> Message {
+    let mut message = message.clone();
+    match &mut message {
+        Message::Text(text) => *text = player.text_for_today(text, known),
+        Message::Binary(bytes) => player.translate(bytes, known),
+        Message::Open(_) | Message::Close(_) => {}
+    }
+    message
+}

@@ -1,0 +1,211 @@
+//! One case's way through a recording.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use memchr::memmem::Finder;
+use rustc_hash::FxHashMap;
+use truetap_driver::Request;
+
+use crate::matching::{Comparison, Fields, Leeway, Miss, Order, Traits, title_of};
+use crate::progress::Progress;
+use crate::swaps::Swaps;
+use crate::{Entry, Known, Recording, Start, now_ms};
+
+/// How a recording is to be played.
+#[derive(Debug, Clone, Default)]
+pub struct Staging {
+    /// That of today's base URL.
+    pub origin: Option<String>,
+    /// The names of fields whose values may differ.
+    pub ignored: Vec<String>,
+    /// The app gets nothing from a live server.
+    pub is_whole: bool,
+}
+
+/// The entry that answers a request.
+#[derive(Debug, Clone)]
+pub struct Answer {
+    pub(crate) number: usize,
+    /// Nonces and the like, as recorded and as today, which the reply may repeat.
+    pub(crate) echoes: Vec<(String, String)>,
+}
+
+pub struct Player {
+    pub(crate) recording: Arc<Recording>,
+    pub(crate) staging: Staging,
+    pub(crate) swaps: Swaps,
+    pub(crate) used: Vec<bool>,
+    /// The entries that have been used, once each.
+    served: Vec<usize>,
+    /// What the start state has given the app.
+    pub(crate) stored: String,
+    progress: Progress,
+}
+
+/// What may follow once a request and an entry agree.
+type Agreed = (usize, Vec<(String, String)>, Fields);
+
+impl Player {
+    /// The UUIDs that pages make are told from those of the business by this, as their third and fourth groups.
+    pub const UUID_MARK: &str = Comparison::UUID_MARK;
+
+    pub fn new(recording: Arc<Recording>, staging: Staging) -> Player {
+        let mut swaps = Swaps::default();
+        if let Some((recorded, today)) =
+            recording.making.as_ref().and_then(|it| it.origin.as_ref()).zip(staging.origin.as_ref())
+        {
+            swaps.add_origin(recorded, today);
+        }
+        let used = vec![false; recording.entries().len()];
+        Player {
+            recording,
+            staging,
+            swaps,
+            used,
+            served: Vec::new(),
+            stored: String::new(),
+            progress: Progress::default(),
+        }
+    }
+
+    pub fn entry(&self, answer: &Answer) -> &Entry {
+        &self.recording.entries()[answer.number]
+    }
+
+    /// The number of the recorded step that the case has come to.
+    pub fn step(&self) -> usize {
+        self.progress.step
+    }
+
+    pub fn advance(&mut self, title: &str) {
+        self.progress.advance(self.recording.making.as_ref().map_or(&[], |making| &making.steps), title);
+    }
+
+    /// Takes all that was recorded up to the current step as done, by live servers.
+    pub fn skip_the_past(&mut self) {
+        let past = self.recording.entries().iter().map(|entry| (1..=self.progress.step).contains(&entry.step));
+        self.used.iter_mut().zip(past).for_each(|(used, is_past)| *used |= is_past);
+    }
+
+    /// Has the values that `unique()` has given already stand for the recorded ones.
+    pub fn equate_uniques(&mut self, start: &Start, made: &BTreeMap<String, Vec<String>>) {
+        let pairs = made.iter().filter_map(|(word, today)| Some(start.uniques.get(word)?.iter().zip(today)));
+        self.swaps.add(pairs.flatten().map(|(recorded, today)| (recorded.clone(), today.clone())));
+    }
+
+    pub fn answer(&mut self, request: &Request, known: &Known) -> Result<Answer, Miss> {
+        let translated = self.in_recorded_terms(request);
+        let today = Fields::of(&translated);
+        let traits = Traits::of(&translated, &today);
+        let (number, bound, recorded) = match self.closest(&today, traits, known) {
+            Some((agreed, alike)) => self.check_order(request, agreed.0, traits, alike).map(|()| agreed)?,
+            None => {
+                let entries = self.recording.entries();
+                return Err(self.comparing(known, Leeway::Clocks, |it| Miss::among(entries, request, &translated, it)));
+            }
+        };
+        self.spend(number, bound);
+        Ok(Answer { number, echoes: echoes(&recorded, &today) })
+    }
+
+    /// Counts a request that someone else has answered, so that the reads after it get their later replies.
+    pub fn note_answered(&mut self, request: &Request, known: &Known) {
+        if request.is_safe() {
+            return;
+        }
+        let translated = self.in_recorded_terms(request);
+        let today = Fields::of(&translated);
+        if let Some(((number, bound, _), _)) = self.closest(&today, Traits::of(&translated, &today), known) {
+            self.spend(number, bound);
+        }
+    }
+
+    fn spend(&mut self, number: usize, bound: Vec<(String, String)>) {
+        self.swaps.add(bound);
+        if !std::mem::replace(&mut self.used[number], true) {
+            self.served.push(number);
+        }
+    }
+
+    fn in_recorded_terms(&self, request: &Request) -> Request {
+        let mut request = request.clone();
+        self.swaps.to_recorded.apply_to_text(&mut request.url);
+        self.swaps.to_recorded.apply(&mut request.body);
+        request
+    }
+
+    fn order(&self) -> Order<'_> {
+        Order { entries: self.recording.entries(), index: self.recording.index(), used: &self.used, step: self.step() }
+    }
+
+    /// Also counts the entries that are much the same.
+    fn closest(&self, today: &Fields, traits: Traits, known: &Known) -> Option<(Agreed, usize)> {
+        let address = today.without_body();
+        let attempts =
+            [(today, false, Leeway::Clocks), (today, false, Leeway::Randoms), (&address, true, Leeway::Clocks)];
+        attempts.into_iter().find_map(|(today, lacks_body, leeway)| {
+            self.comparing(known, leeway, |comparison| {
+                let mut candidates = self.recording.index().candidates(today, lacks_body, comparison);
+                self.order().sort(&mut candidates, traits);
+                let agreed = candidates.iter().find_map(|&number| {
+                    let entry = &self.recording.entries()[number];
+                    let recorded = Fields::of(&entry.request);
+                    Some((number, comparison.agreement(&recorded, today, entry.started_ms)?, recorded))
+                });
+                agreed.map(|agreed| (agreed, candidates.len()))
+            })
+        })
+    }
+
+    /// Truetap's own recording is of this very flow, so a write too many or too few is another flow.
+    fn check_order(&self, request: &Request, number: usize, today: Traits, alike: usize) -> Result<(), Miss> {
+        let entries = self.recording.entries();
+        let objection = match () {
+            () if self.recording.making.is_none() => None,
+            () if today.is_write && self.used[number] && alike < Order::ROUTINE => Some(format!(
+                "the recording has it {}, and this is once more",
+                if alike == 1 { "once" } else { "twice" }
+            )),
+            () => self.order().unsent_write_before(number).map(|write| {
+                format!("it was recorded after {}, which has not been sent", title_of(&entries[write].request))
+            }),
+        };
+        objection.map_or(Ok(()), |objection| Err(Miss::of(request, &entries[number], vec![objection])))
+    }
+
+    pub(crate) fn comparing<T>(&self, known: &Known, leeway: Leeway, work: impl FnOnce(&Comparison) -> T) -> T {
+        let searched = RefCell::new(FxHashMap::<String, bool>::default());
+        let was_served =
+            |value: &str| *searched.borrow_mut().entry(value.to_owned()).or_insert_with(|| self.has_served(value));
+        let Staging { ignored, is_whole, .. } = &self.staging;
+        let (swaps, now_ms) = (&self.swaps, now_ms());
+        work(&Comparison { leeway, known, swaps, ignored, was_served: &was_served, is_whole: *is_whole, now_ms })
+    }
+
+    fn has_served(&self, value: &str) -> bool {
+        let finder = Finder::new(value);
+        let is_in = |bytes: &[u8]| finder.find(bytes).is_some();
+        let mut entries = self.served.iter().rev().map(|&number| &self.recording.entries()[number]);
+        is_in(self.stored.as_bytes())
+            || entries.any(|entry| {
+                let mut heard =
+                    entry.messages.iter().flatten().filter(|it| it.speaker == truetap_driver::Speaker::Server);
+                entry.reply().is_some_and(|reply| {
+                    is_in(&reply.body) || reply.headers.iter().any(|(_, value)| is_in(value.as_bytes()))
+                }) || heard.any(|said| is_in(said.message.bytes()))
+            })
+    }
+}
+
+/// A short value would be found where it is no echo.
+pub(crate) fn echoes(recorded: &Fields, today: &Fields) -> Vec<(String, String)> {
+    let pairs = recorded.noise.iter().filter_map(|old| {
+        let new = today.noise.iter().find(|new| new.name == old.name)?;
+        let is_word = |value: &str| value.len() >= 8 && !value.contains(['"', '\\', '<']);
+        (old.value != new.value && is_word(&old.value) && is_word(&new.value))
+            .then(|| (old.value.clone(), new.value.clone()))
+    });
+    pairs.collect()
+}

@@ -1,0 +1,43 @@
+//! Which of a recording's steps the case has come to, although its script may have changed since.
+
+#[derive(Debug, Default)]
+pub(crate) struct Progress {
+    /// The last step that was known by its title.
+    recognised: usize,
+    pub step: usize,
+}
+
+impl Progress {
+    /// A step that the recording doesn't have is taken for its next one, reworded.
+    pub fn advance(&mut self, recorded: &[String], title: &str) {
+        match recorded.iter().skip(self.recognised).position(|step| step == title) {
+            Some(skipped) => {
+                (self.recognised, self.step) = (self.recognised + skipped + 1, self.recognised + skipped + 1)
+            }
+            None => self.step += 1,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_step_is_found_among_added_dropped_and_reworded_ones() {
+        let recorded = ["open", "next", "next", "pay"].map(String::from);
+        for (titles, expected) in [
+            (&["open", "next", "next", "pay"][..], &[1, 2, 3, 4][..]),
+            (&["open", "hover", "hover", "next", "next"], &[1, 2, 3, 2, 3]),
+            (&["open", "pay"], &[1, 4]),
+            (&["open", "next", "next", "pay now"], &[1, 2, 3, 4]),
+        ] {
+            let mut progress = Progress::default();
+            let reached = titles.iter().map(|title| {
+                progress.advance(&recorded, title);
+                progress.step
+            });
+            assert_eq!(reached.collect::<Vec<_>>(), expected, "{titles:?}");
+        }
+    }
+}
