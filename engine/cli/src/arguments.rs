@@ -92,6 +92,12 @@ pub struct Run {
     /// Accept each screen that diff sees as its baseline
     #[arg(long)]
     pub update: bool,
+    /// Record what real servers say to each case, into recordings/
+    #[arg(long, conflicts_with_all = ["replay", "against", "watch", "pause_on_failure"])]
+    pub record_har: bool,
+    /// Answer each case from its recording, with no server
+    #[arg(long, conflicts_with = "against")]
+    pub replay: bool,
     #[command(flatten)]
     pub allow: Allow,
     /// Show the browser

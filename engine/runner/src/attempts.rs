@@ -8,7 +8,7 @@ use truetap_bindings::{Attempt, Casting, Limits, Part, Session, run_case};
 use truetap_driver::{DriverResult, Profile};
 use truetap_evidence::{CaseLog, CaseRecord, Failure, Reason, Verdict};
 use truetap_report::RunEvent;
-use truetap_steps::Trail;
+use truetap_steps::{OwnRecording, Recorder, Trail};
 
 use crate::run::Run;
 use crate::{Case, Plan, migration};
@@ -31,11 +31,12 @@ pub(crate) struct Trial<'a> {
     case: &'a Case,
     /// The adaptation that it has called on.
     pub used: BTreeSet<Part>,
+    recorder: Option<Recorder>,
 }
 
 impl<'a> Trial<'a> {
     pub fn new(run: &'a Run<'a>, plan: &'a Plan, case: &'a Case) -> Trial<'a> {
-        Trial { run, plan, case, used: BTreeSet::new() }
+        Trial { run, plan, case, used: BTreeSet::new(), recorder: run.options.records.then(Recorder::default) }
     }
 
     pub fn decide(&mut self, started: &DriverResult<()>) -> CaseRecord {
@@ -92,6 +93,7 @@ impl<'a> Trial<'a> {
         let is_held_back =
             log.failure().is_some_and(|failure| failure.passing) && retried.len() < retries && !is_repeatable(&log);
         let (mut record, site) = log.conclude();
+        self.keep_recording(&mut record);
         if is_held_back {
             let advice = record.help.iter().map(String::as_str).chain([NOT_RETRIED]);
             record.help = Some(advice.collect::<Vec<_>>().join("\n"));
@@ -100,6 +102,31 @@ impl<'a> Trial<'a> {
         let excerpt = site.and_then(|site| plan.library.excerpt(&site));
         let flaky = record.verdict == Verdict::Passed && !retried.is_empty();
         CaseRecord { excerpt, flaky, retried, duration_ms: began.elapsed().as_millis() as u64, ..record }
+    }
+
+    fn own_recording(&self) -> OwnRecording {
+        let case = self.case;
+        let account = case.persona.account.as_ref().map(|account| self.plan.mask(&account.name));
+        OwnRecording {
+            file: case.test.file.clone(),
+            case: self.plan.mask(&case.name),
+            account,
+            region: case.region.clone(),
+        }
+    }
+
+    /// A pass whose recording can't be written has not done what the run was for.
+    fn keep_recording(&self, record: &mut CaseRecord) {
+        let Some(recorder) = &self.recorder else { return };
+        let aside = self.run.options.out.join(format!("{EVIDENCE}/{}/recording.har", self.case.order + 1));
+        match recorder.save(&self.plan.project.root, &self.own_recording(), record.verdict, &aside) {
+            Ok(recorded) => record.recorded = recorded,
+            Err(error) if record.verdict == Verdict::Passed => {
+                (record.verdict, record.reason, record.rests_on) = (Verdict::Broken, Some(Reason::Precondition), None);
+                record.message = Some(format!("it passed, but its recording can't be written: {error}"));
+            }
+            Err(error) => self.run.emit(RunEvent::Warning(format!("can't write a recording: {error}"))),
+        }
     }
 
     fn open_device(&self, site: Site, trail: Option<&Trail>) -> Result<Casting<'a>, Box<Failure>> {
@@ -111,6 +138,8 @@ impl<'a> Trial<'a> {
         let setup = &mut device.setup;
         (setup.evidence, setup.update_baselines) = (evidence, run.options.update_baselines);
         setup.trail = trail.cloned();
+        (setup.recorder, setup.replays) = (self.recorder.clone(), run.options.replays);
+        setup.own_recording = Some(self.own_recording());
         if site == Site::Old {
             (setup.base_url, setup.update_baselines) = (run.options.against.clone(), false);
             run.options

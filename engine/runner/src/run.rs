@@ -25,6 +25,10 @@ pub struct RunOptions<'a> {
     /// Keep a frame for each step, not only for failures and findings.
     pub trace: bool,
     pub update_baselines: bool,
+    /// Write what real servers say to each case into the project.
+    pub records: bool,
+    /// Answer each case from its own recording, unless its script says what to replay.
+    pub replays: bool,
     /// An older site on which each case is run first, for comparison.
     pub against: Option<url::Url>,
     /// Once true, running cases stop and the rest never run.
@@ -41,6 +45,8 @@ impl RunOptions<'_> {
             out,
             trace: true,
             update_baselines: false,
+            records: false,
+            replays: false,
             against: None,
             cancelled,
             live: None,

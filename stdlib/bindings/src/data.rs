@@ -1,20 +1,18 @@
 //! The functions that give a script values without touching the device.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use parking_lot::Mutex;
 use rhai::{Dynamic, NativeCallContext};
 use truetap_evidence::{Failure, Reason, Secrets};
+use truetap_steps::Uniques;
 
 use crate::arguments::from_json;
 use crate::engine::{Raised, call_site, raise, text_in};
 use crate::functions::{Natives, misused};
 use crate::loading::{not_set, stand_in};
-
-const UNIQUE_LENGTH: usize = 10;
 
 /// What a run gives its scripts.
 #[derive(Debug, Clone, Default)]
@@ -27,7 +25,7 @@ impl Inputs {
     /// Reads a secret from the environment. From then on it is masked.
     pub fn secret(&self, name: &str) -> Option<String> {
         let value = std::env::var(name).ok().filter(|value| !value.is_empty())?;
-        self.secrets.add(&value);
+        self.secrets.add_named(name, &value);
         Some(value)
     }
 }
@@ -38,6 +36,7 @@ pub(crate) struct Values {
     pub inputs: Inputs,
     /// Before that, a missing secret is no error: it must stop the cases that need it, not the whole file.
     pub has_begun: AtomicBool,
+    pub uniques: Uniques,
     pub uniques_made: AtomicUsize,
     /// The names of the secrets that have been asked for.
     pub secrets_read: Mutex<BTreeSet<String>>,
@@ -45,7 +44,11 @@ pub(crate) struct Values {
 
 impl Values {
     pub fn new(inputs: &Inputs) -> Arc<Values> {
-        Arc::new(Values { inputs: inputs.clone(), ..Values::default() })
+        Values::sharing(inputs, Uniques::default())
+    }
+
+    pub fn sharing(inputs: &Inputs, uniques: Uniques) -> Arc<Values> {
+        Arc::new(Values { inputs: inputs.clone(), uniques, ..Values::default() })
     }
 
     pub fn add_to(self: &Arc<Values>, natives: &mut Natives) {
@@ -70,7 +73,7 @@ impl Values {
             }
             ("unique", []) => {
                 self.uniques_made.fetch_add(1, Ordering::Relaxed);
-                Ok(unique(&text).into())
+                Ok(self.uniques.next(&text).into())
             }
             ("json", []) => {
                 serde_json::from_str(&text).map(from_json).map_err(|error| format!("that is not JSON: {error}").into())
@@ -83,11 +86,4 @@ impl Values {
 fn no_parameter(name: &str) -> Failure {
     Failure::new(Reason::Precondition, format!("the parameter {name:?} is not set"))
         .help(format!("pass --param {name}=…, or set it under [params] in truetap.toml"))
-}
-
-fn unique(word: &str) -> String {
-    let digits = std::iter::successors(Some(RandomState::new().hash_one(word)), |rest| Some(rest / 36));
-    let random: String =
-        digits.take(UNIQUE_LENGTH).filter_map(|rest| char::from_digit((rest % 36) as u32, 36)).collect();
-    format!("{word}-{random}")
 }

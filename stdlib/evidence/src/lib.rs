@@ -8,7 +8,7 @@ mod verdict;
 pub use log::{CaseLog, Failure};
 pub use record::{
     AgainstRecord, CaseRecord, ConsoleRecord, DiffRecord, Excerpt, FrameRecord, HistogramMeasures, MockRecord,
-    RequestRecord, Served, StepRecord, TapRecord, TileRecord,
+    ReplayRecord, RequestRecord, Served, StepRecord, TapRecord, TileRecord,
 };
 pub use secrets::{Secrets, spellings};
 pub use verdict::{Reason, Verdict};

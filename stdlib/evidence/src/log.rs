@@ -2,7 +2,7 @@
 
 use truetap_types::{Finding, FindingKind, Site};
 
-use crate::{CaseRecord, MockRecord, Reason, Secrets, StepRecord, Verdict};
+use crate::{CaseRecord, MockRecord, Reason, ReplayRecord, Secrets, StepRecord, Verdict};
 
 const MOST_FINDINGS: usize = 100;
 
@@ -41,6 +41,7 @@ impl Failure {
 pub struct CaseLog {
     pub steps: Vec<StepRecord>,
     pub mocks: Vec<MockRecord>,
+    pub replays: Vec<ReplayRecord>,
     pub printed: Vec<String>,
     /// The case sent a live request that may have changed something.
     pub wrote: bool,
@@ -114,7 +115,10 @@ impl CaseLog {
         };
         let unused = || {
             let mock = self.mocks.iter().find(|mock| mock.hits == 0 && !mock.optional)?;
-            let failure = Failure::new(Reason::MockUnused, format!("no request matched the mock {:?}", mock.pattern));
+            let nearest =
+                mock.nearest.as_ref().map(|request| format!("\nthe nearest was {request}")).unwrap_or_default();
+            let failure =
+                Failure::new(Reason::MockUnused, format!("no request matched the mock {:?}{nearest}", mock.pattern));
             Some(failure.help("correct the pattern, or give the rule `optional: true`").at(&mock.site))
         };
         let unproven = || {
@@ -129,11 +133,23 @@ impl CaseLog {
         self.failure.clone().or_else(unfinished).or_else(|| self.doubt.clone()).or_else(unused).or_else(unproven)
     }
 
+    fn stand_ins(&self) -> Option<String> {
+        let mocks = match self.mocks.iter().filter(|mock| mock.hits > 0).count() {
+            0 => None,
+            1 => Some("a mock".to_owned()),
+            many => Some(format!("{many} mocks")),
+        };
+        let replays = self.replays.iter().filter(|it| it.hits > 0).map(|it| format!("a replay of {}", it.file));
+        mocks.into_iter().chain(replays).reduce(|all, next| format!("{all} and {next}"))
+    }
+
     /// The case's record, and the place in the script that decided its verdict.
     pub fn conclude(self) -> (CaseRecord, Option<Site>) {
         let objection = self.objection();
         let mut record = CaseRecord {
             verdict: Verdict::Passed,
+            rests_on: self.stand_ins().filter(|_| objection.is_none()),
+            replays: self.replays,
             steps: self.steps,
             findings: self.findings,
             mocks: self.mocks,
@@ -184,7 +200,13 @@ mod tests {
     fn only_an_optional_mock_may_go_unused() {
         for (optional, expected) in [(true, None), (false, Some(Reason::MockUnused))] {
             let mut log = log(&[(true, true)]);
-            log.mocks.push(MockRecord { pattern: "/api".into(), site: Site::default(), hits: 0, optional });
+            log.mocks.push(MockRecord {
+                pattern: "/api".into(),
+                site: Site::default(),
+                hits: 0,
+                optional,
+                nearest: None,
+            });
             assert_eq!(outcome(log).1, expected);
         }
     }

@@ -41,6 +41,14 @@ pub struct CaseRecord {
     pub findings: Vec<Finding>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub mocks: Vec<MockRecord>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub replays: Vec<ReplayRecord>,
+    /// For a pass: what answered in the place of real servers, such as "2 mocks".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rests_on: Option<String>,
+    /// The recording that this run wrote, from the project's root.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recorded: Option<String>,
     /// What the script gave to `print`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub printed: Vec<String>,
@@ -189,6 +197,9 @@ pub enum Served {
     Live,
     Mocked,
     Patched,
+    Replayed,
+    /// A replay had no answer, and so it was aborted.
+    Missed,
 }
 
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
@@ -199,6 +210,9 @@ pub struct RequestRecord {
     /// `document`, `fetch`, `script`, `image` and the like.
     pub resource: String,
     pub served: Served,
+    /// What a replay has to say of it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
     /// Missing when no reply came.
     pub status: Option<u16>,
     /// Why no reply came, if the request ended.
@@ -222,6 +236,15 @@ pub struct MockRecord {
     pub site: Site,
     pub hits: u32,
     pub optional: bool,
+    /// For a rule with no hit, the request that came nearest.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub nearest: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ReplayRecord {
+    pub file: String,
+    pub hits: u32,
 }
 
 fn is_false(value: &bool) -> bool {

@@ -1,5 +1,6 @@
 //! Keeping secrets out of all that is written.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use base64::prelude::*;
@@ -18,7 +19,11 @@ const SHORTEST_TOKEN: usize = 16;
 
 /// Every spelling of every secret that a run has met, in lower case. Clones share them.
 #[derive(Debug, Clone, Default)]
-pub struct Secrets(Arc<RwLock<Vec<String>>>);
+pub struct Secrets {
+    spellings: Arc<RwLock<Vec<String>>>,
+    /// Those that came from a variable, by its name.
+    named: Arc<RwLock<BTreeMap<String, String>>>,
+}
 
 /// The ways in which a secret may be written, in lower case.
 pub fn spellings(secret: &str) -> Vec<String> {
@@ -52,10 +57,19 @@ impl Secrets {
         if secret.trim().is_empty() {
             return;
         }
-        let mut known = self.0.write();
+        let mut known = self.spellings.write();
         known.extend(spellings(secret));
         known.sort();
         known.dedup();
+    }
+
+    pub fn add_named(&self, name: &str, secret: &str) {
+        self.add(secret);
+        self.named.write().insert(name.to_owned(), secret.to_owned());
+    }
+
+    pub fn named(&self) -> BTreeMap<String, String> {
+        self.named.read().clone()
     }
 
     /// Takes the value of a header that carries credentials.
@@ -78,18 +92,18 @@ impl Secrets {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.read().is_empty()
+        self.spellings.read().is_empty()
     }
 
     pub fn are_in(&self, text: &str) -> bool {
         let lowered = text.to_ascii_lowercase();
-        self.0.read().iter().any(|spelling| lowered.contains(spelling))
+        self.spellings.read().iter().any(|spelling| lowered.contains(spelling))
     }
 
     pub fn mask(&self, text: &str) -> String {
         let lowered = text.to_ascii_lowercase();
         let mut hidden: Vec<(usize, usize)> = Vec::new();
-        for spelling in self.0.read().iter() {
+        for spelling in self.spellings.read().iter() {
             hidden.extend(lowered.match_indices(spelling).map(|(start, found)| (start, start + found.len())));
             for (cut, _) in lowered.match_indices('…') {
                 let kept = (SHORTEST_CUT..spelling.len())
@@ -111,8 +125,10 @@ impl Secrets {
 
     pub fn mask_record(&self, record: &mut CaseRecord) {
         let of_steps = record.steps.iter_mut().flat_map(|step| {
-            let requests =
-                step.requests.iter_mut().flat_map(|request| [&mut request.url].into_iter().chain(&mut request.error));
+            let requests = step
+                .requests
+                .iter_mut()
+                .flat_map(|request| [&mut request.url].into_iter().chain(&mut request.error).chain(&mut request.note));
             let console = step.console.iter_mut().map(|entry| &mut entry.text);
             let diff = step.diff.iter_mut().map(|diff| &mut diff.name);
             let against = step.against.iter_mut().flat_map(|it| it.requests.iter_mut().chain(&mut it.outcome));
@@ -135,7 +151,7 @@ impl Secrets {
             .chain(&mut record.printed)
             .chain(record.excerpt.iter_mut().flat_map(|excerpt| &mut excerpt.lines))
             .chain(record.findings.iter_mut().map(|finding| &mut finding.message))
-            .chain(record.mocks.iter_mut().map(|mock| &mut mock.pattern))
+            .chain(record.mocks.iter_mut().flat_map(|mock| [&mut mock.pattern].into_iter().chain(&mut mock.nearest)))
             .chain(of_steps);
         if !self.is_empty() {
             texts.for_each(|text| *text = self.mask(text));

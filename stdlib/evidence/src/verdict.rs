@@ -54,6 +54,8 @@ pub enum Reason {
     Timeout,
     NoAssertion,
     MockUnused,
+    MockContract,
+    ReplayMiss,
     NoBaseline,
     Precondition,
     Unsupported,
@@ -78,6 +80,8 @@ impl Reason {
             Reason::Timeout => "timeout",
             Reason::NoAssertion => "no_assertion",
             Reason::MockUnused => "mock_unused",
+            Reason::MockContract => "mock_contract",
+            Reason::ReplayMiss => "replay_miss",
             Reason::NoBaseline => "no_baseline",
             Reason::Precondition => "precondition",
             Reason::Unsupported => "unsupported",
@@ -96,7 +100,7 @@ impl Reason {
             Assertion | DeadTap | TargetMissing | TargetBlocked | HttpStatus | Crash | Environment | Timeout => {
                 Verdict::Failed
             }
-            NoAssertion | MockUnused | NoBaseline => Verdict::Uncertain,
+            NoAssertion | MockUnused | MockContract | ReplayMiss | NoBaseline => Verdict::Uncertain,
             Precondition | Unsupported | TargetAmbiguous | ScriptError => Verdict::Broken,
             Skipped => Verdict::Excluded,
             Cancelled | NoDevice => Verdict::NeverRan,

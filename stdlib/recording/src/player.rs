@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use memchr::memmem::Finder;
 use rustc_hash::FxHashMap;
-use truetap_driver::Request;
+use truetap_driver::{Message, Request, Speaker};
 
 use crate::matching::{Comparison, Fields, Leeway, Miss, Order, Traits, title_of};
 use crate::progress::Progress;
 use crate::swaps::Swaps;
-use crate::{Entry, Known, Recording, Start, now_ms};
+use crate::{Entry, Known, Recording, Said, Start, now_ms};
 
 /// How a recording is to be played.
 #[derive(Debug, Clone, Default)]
@@ -52,12 +52,7 @@ impl Player {
     pub const UUID_MARK: &str = Comparison::UUID_MARK;
 
     pub fn new(recording: Arc<Recording>, staging: Staging) -> Player {
-        let mut swaps = Swaps::default();
-        if let Some((recorded, today)) =
-            recording.making.as_ref().and_then(|it| it.origin.as_ref()).zip(staging.origin.as_ref())
-        {
-            swaps.add_origin(recorded, today);
-        }
+        let swaps = Swaps::between(&recording, staging.origin.as_deref());
         let used = vec![false; recording.entries().len()];
         Player {
             recording,
@@ -72,6 +67,15 @@ impl Player {
 
     pub fn entry(&self, answer: &Answer) -> &Entry {
         &self.recording.entries()[answer.number]
+    }
+
+    /// Whether it must be given message by message. A body that ended in the step that began it can go whole.
+    pub fn is_streamed(&self, answer: &Answer) -> bool {
+        let entry = self.entry(answer);
+        let ends_at_once = |last: &Said| {
+            matches!(last.message, Message::Close(_)) && last.speaker == Speaker::Server && last.step == entry.step
+        };
+        entry.messages.as_ref().is_some_and(|all| entry.request.is_socket() || !all.last().is_some_and(ends_at_once))
     }
 
     /// The number of the recorded step that the case has come to.
@@ -190,8 +194,7 @@ impl Player {
         let mut entries = self.served.iter().rev().map(|&number| &self.recording.entries()[number]);
         is_in(self.stored.as_bytes())
             || entries.any(|entry| {
-                let mut heard =
-                    entry.messages.iter().flatten().filter(|it| it.speaker == truetap_driver::Speaker::Server);
+                let mut heard = entry.messages.iter().flatten().filter(|it| it.speaker == Speaker::Server);
                 entry.reply().is_some_and(|reply| {
                     is_in(&reply.body) || reply.headers.iter().any(|(_, value)| is_in(value.as_bytes()))
                 }) || heard.any(|said| is_in(said.message.bytes()))

@@ -1,5 +1,6 @@
 //! Values that were one thing in the recording and are another today.
 
+use crate::Recording;
 use crate::privacy::as_component;
 use crate::replacer::{Place, Replacer};
 
@@ -19,10 +20,13 @@ fn spellings(origin: &str) -> impl Iterator<Item = String> {
 }
 
 impl Swaps {
-    pub fn add_origin(&mut self, recorded: &str, today: &str) {
-        if recorded != today {
-            self.extend(spellings(recorded).zip(spellings(today)).map(|(one, other)| (one, other, Place::Origin)));
+    /// The recording's base URL stands for today's, whose origin this is.
+    pub fn between(recording: &Recording, today: Option<&str>) -> Swaps {
+        let (mut swaps, recorded) = (Swaps::default(), recording.making.as_ref().and_then(|it| it.origin.as_deref()));
+        if let Some((recorded, today)) = recorded.zip(today).filter(|(recorded, today)| recorded != today) {
+            swaps.extend(spellings(recorded).zip(spellings(today)).map(|(one, other)| (one, other, Place::Origin)));
         }
+        swaps
     }
 
     pub fn add(&mut self, pairs: impl IntoIterator<Item = (String, String)>) {

@@ -10,6 +10,8 @@ pub enum SandboxError {
     UnknownKey { key: String, help: String },
     #[error("a mock's reply can't have both `{0}` and `{1}`")]
     Contradiction(&'static str, &'static str),
+    #[error("a mock's `{0}` is for a stream, so it needs `events`")]
+    NeedsEvents(&'static str),
     #[error("a mock's `{key}` must be {wanted}, not {found}")]
     Value { key: &'static str, wanted: String, found: String },
     #[error("a reply with status {status} has no body, so it can't have `{key}`")]

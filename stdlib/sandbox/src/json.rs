@@ -55,6 +55,6 @@ pub fn request_json(request: &Request) -> Value {
 }
 
 /// Browsers skip a byte order mark before JSON, so this does too.
-pub(crate) fn parse_body(body: &[u8]) -> Option<Value> {
+pub fn parse_body(body: &[u8]) -> Option<Value> {
     serde_json::from_slice(body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body)).ok()
 }

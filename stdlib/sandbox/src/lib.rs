@@ -3,6 +3,7 @@
 mod address;
 mod cors;
 mod error;
+mod feed;
 mod headers;
 mod json;
 mod pattern;
@@ -14,7 +15,8 @@ mod wildcard;
 pub use address::address_matches;
 pub use cors::{preflight_method, preflight_reply};
 pub use error::SandboxError;
-pub use json::{json_contains, request_json};
+pub use feed::{Feed, socket_message, stream_event};
+pub use json::{json_contains, parse_body, request_json};
 pub use pattern::RequestPattern;
 pub use reply::{MockReply, finish_reply};
 pub use reply_keys::{MAX_BODY_BYTES, MAX_DELAY_MS};

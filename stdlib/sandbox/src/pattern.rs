@@ -37,6 +37,11 @@ impl RequestPattern {
         Ok(Self { method, typed_address: address.into(), address: AddressPattern::new(address) })
     }
 
+    pub fn is_for_sockets(&self) -> bool {
+        let has_scheme = ["ws://", "wss://"].iter().any(|scheme| self.typed_address.starts_with(scheme));
+        self.method.as_ref().map_or(has_scheme, |method| method == Request::SOCKET)
+    }
+
     pub fn matches(&self, method: &str, url: &str) -> bool {
         self.method_matches(method) && self.address.matches(url)
     }

@@ -9,7 +9,7 @@ use truetap_driver::{Headers, Reply, Request, Routing, header};
 use crate::headers::{add_if_missing, remove};
 use crate::json::parse_body;
 use crate::reply_keys::ReplyKeys;
-use crate::{MAX_BODY_BYTES, MAX_DELAY_MS, SandboxError, cors};
+use crate::{Feed, MAX_BODY_BYTES, MAX_DELAY_MS, SandboxError, cors};
 
 const STATUSES_WITHOUT_BODY: [u16; 3] = [204, 205, 304];
 /// They describe how bytes travel, which only the sender of the bytes can know.
@@ -27,6 +27,7 @@ pub struct MockReply {
     delay: Duration,
     times: Option<u32>,
     optional: bool,
+    contract: Option<String>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -34,6 +35,8 @@ enum Action {
     Abort,
     Answer(Reply),
     Patch(Patch),
+    /// With the head of the reply whose body it is.
+    Stream(Reply, Feed),
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -46,12 +49,27 @@ struct Patch {
 impl MockReply {
     /// Checks a script's map. `read_file` is given the value of `file`, and decides which paths are allowed.
     pub fn from_json(reply: &Value, read_file: ReadFile) -> Result<Self, SandboxError> {
-        let keys = ReplyKeys::new(reply)?;
+        let keys = ReplyKeys::new(reply, false)?;
+        Self::new(&keys, Action::read(&keys, read_file)?)
+    }
+
+    /// Checks the map of a mock whose pattern is for sockets.
+    pub fn for_socket(reply: &Value) -> Result<Self, SandboxError> {
+        let keys = ReplyKeys::new(reply, true)?;
+        let action = match Action::is_abort(&keys)? {
+            true => Action::Abort,
+            false => Action::Stream(Reply::default(), Feed::read(&keys)?),
+        };
+        Self::new(&keys, action)
+    }
+
+    fn new(keys: &ReplyKeys, action: Action) -> Result<Self, SandboxError> {
         Ok(Self {
             delay: Duration::from_millis(keys.whole("delay_ms", 0..=MAX_DELAY_MS)?.unwrap_or(0).into()),
             times: keys.whole("times", 1..=u32::MAX)?,
             optional: keys.flag("optional")?,
-            action: Arc::new(Action::read(&keys, read_file)?),
+            contract: keys.text("contract")?.map(str::to_owned),
+            action: Arc::new(action),
         })
     }
 
@@ -61,6 +79,19 @@ impl MockReply {
 
     pub fn optional(&self) -> bool {
         self.optional
+    }
+
+    /// The file whose shapes the reply must have.
+    pub fn contract(&self) -> Option<&str> {
+        self.contract.as_deref()
+    }
+
+    /// For a stream, what follows the head that the routing answers with.
+    pub fn feed(&self) -> Option<&Feed> {
+        match &*self.action {
+            Action::Stream(_, feed) => Some(feed),
+            _ => None,
+        }
     }
 
     /// How long the caller should hold the request before it follows the routing.
@@ -77,7 +108,7 @@ impl MockReply {
         let origin = header(&request.headers, "origin").map(str::to_owned);
         match &*self.action {
             Action::Abort => Routing::Abort,
-            Action::Answer(reply) => Routing::Answer(finish_reply(reply.clone(), request)),
+            Action::Answer(reply) | Action::Stream(reply, _) => Routing::Answer(finish_reply(reply.clone(), request)),
             Action::Patch(patch) => {
                 let patch = patch.clone();
                 Routing::amend(move |real| patch.apply(real, origin.as_deref()))
@@ -87,11 +118,23 @@ impl MockReply {
 }
 
 impl Action {
+    fn is_abort(keys: &ReplyKeys) -> Result<bool, SandboxError> {
+        let reply_key = keys.content_key()?.or(["status", "headers"].into_iter().find(|key| keys.get(key).is_some()));
+        match (keys.flag("abort")?, reply_key) {
+            (true, Some(key)) => Err(SandboxError::Contradiction("abort", key)),
+            (is_abort, _) => Ok(is_abort),
+        }
+    }
+
     fn read(keys: &ReplyKeys, read_file: ReadFile) -> Result<Self, SandboxError> {
         let content_key = keys.content_key()?;
-        if keys.flag("abort")? {
-            let reply_key = content_key.or(["status", "headers"].into_iter().find(|key| keys.get(key).is_some()));
-            return reply_key.map_or(Ok(Self::Abort), |key| Err(SandboxError::Contradiction("abort", key)));
+        if let Some(key) =
+            ["every_ms", "close"].into_iter().find(|key| keys.get(key).is_some() && content_key != Some("events"))
+        {
+            return Err(SandboxError::NeedsEvents(key));
+        }
+        if Self::is_abort(keys)? {
+            return Ok(Self::Abort);
         }
         let status = keys.whole("status", 200..=599)?.map(|status| status as u16);
         let mut headers = keys.headers()?;
@@ -103,6 +146,13 @@ impl Action {
         }
         if let Some(changes) = keys.get("patch") {
             return Ok(Self::Patch(Patch { changes: changes.clone(), status, headers }));
+        }
+        if content_key == Some("events") {
+            add_if_missing(&mut headers, "content-type", "text/event-stream");
+            return Ok(Self::Stream(
+                Reply { status: status.unwrap_or(200), headers, body: Vec::new() },
+                Feed::read(keys)?,
+            ));
         }
         let (body, content_type) = content(keys, read_file)?;
         if body.len() > MAX_BODY_BYTES {

@@ -13,19 +13,23 @@ pub const MAX_BODY_BYTES: usize = 32 << 20;
 /// The longest that a mock may hold its reply back.
 pub const MAX_DELAY_MS: u32 = 600_000;
 
-const KEYS: [&str; 10] =
-    ["status", "json", "body", "file", "headers", "delay_ms", "abort", "times", "patch", "optional"];
-const CONTENT_KEYS: [&str; 4] = ["json", "body", "file", "patch"];
+const KEYS: [&str; 14] = [
+    "status", "json", "body", "file", "headers", "delay_ms", "abort", "times", "patch", "optional", "contract",
+    "events", "every_ms", "close",
+];
+const SOCKET_KEYS: [&str; 7] = ["messages", "every_ms", "close", "delay_ms", "abort", "times", "optional"];
+const CONTENT_KEYS: [&str; 6] = ["json", "body", "file", "patch", "events", "messages"];
 const QUOTED_CHARS: usize = 40;
 
 /// A reply's map, with no unknown key.
 pub(crate) struct ReplyKeys<'a>(&'a Map<String, Value>);
 
 impl<'a> ReplyKeys<'a> {
-    pub(crate) fn new(reply: &'a Value) -> Result<Self, SandboxError> {
+    pub(crate) fn new(reply: &'a Value, is_for_socket: bool) -> Result<Self, SandboxError> {
+        let keys = if is_for_socket { &SOCKET_KEYS[..] } else { &KEYS };
         let map = reply.as_object().ok_or_else(|| SandboxError::NotAMap { found: describe(reply) })?;
-        match map.keys().find(|key| !KEYS.contains(&key.as_str())) {
-            Some(key) => Err(SandboxError::UnknownKey { key: key.clone(), help: help_with(key) }),
+        match map.keys().find(|key| !keys.contains(&key.as_str())) {
+            Some(key) => Err(SandboxError::UnknownKey { key: key.clone(), help: help_with(key, keys) }),
             None => Ok(Self(map)),
         }
     }
@@ -49,6 +53,10 @@ impl<'a> ReplyKeys<'a> {
 
     pub(crate) fn text(&self, key: &'static str) -> Result<Option<&'a str>, SandboxError> {
         self.read(key, "a string", Value::as_str)
+    }
+
+    pub(crate) fn list(&self, key: &'static str) -> Result<&'a [Value], SandboxError> {
+        Ok(self.read(key, "a list", Value::as_array)?.map_or(&[], Vec::as_slice))
     }
 
     pub(crate) fn whole(&self, key: &'static str, range: RangeInclusive<u32>) -> Result<Option<u32>, SandboxError> {
@@ -90,16 +98,19 @@ fn header_value(value: &Value) -> Option<String> {
     }
 }
 
-fn help_with(unknown: &str) -> String {
+fn help_with(unknown: &str, keys: &[&str]) -> String {
+    if unknown == "messages" {
+        return "a socket's pattern starts with WS, as in \"WS /live\"".into();
+    }
     let unknown = unknown.to_lowercase();
-    let nearest = KEYS
-        .into_iter()
+    let nearest = keys
+        .iter()
         .map(|key| (strsim::jaro_winkler(&unknown, key), key))
         .filter(|&(likeness, _)| likeness > 0.8)
         .max_by(|one, other| one.0.total_cmp(&other.0));
     match nearest {
         Some((_, key)) => format!("did you mean `{key}`?"),
-        None => format!("its keys are {}", KEYS.join(", ")),
+        None => format!("its keys are {}", keys.join(", ")),
     }
 }
 

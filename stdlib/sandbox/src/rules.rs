@@ -15,7 +15,9 @@ pub struct Rule<A> {
 
 impl<A> Rule<A> {
     fn would_answer(&self, method: &str, url: &str) -> bool {
-        self.times.is_none_or(|times| self.hits < times) && self.pattern.matches(method, url)
+        self.times.is_none_or(|times| self.hits < times)
+            && self.pattern.is_for_sockets() == (method == Request::SOCKET)
+            && self.pattern.matches(method, url)
     }
 }
 

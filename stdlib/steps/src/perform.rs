@@ -11,6 +11,7 @@ use crate::failures::Outcome;
 
 impl Tester {
     pub(crate) async fn perform(&mut self, step: &Step) -> Outcome<Value> {
+        self.mark_step(step).await?;
         match &step.action {
             Action::Open { address, status } => self.open_address(address, *status).await?,
             Action::Back => self.navigate(Navigation::Back, None).await?,
@@ -37,6 +38,8 @@ impl Tester {
             Action::Mock { pattern, reply, options } => {
                 return self.mock(pattern, reply.as_ref(), options, &step.site).await;
             }
+            Action::Replay(call) => self.replay(call, &step.site).await?,
+            Action::Emit { pattern, message } => self.emit(pattern, message).await?,
             Action::Check(check) => self.check(&self.translated(check)).await?,
             Action::Read { reading, target } => return self.read(*reading, target).await,
             Action::Capture(target) => return self.capture(target.as_ref()).await,

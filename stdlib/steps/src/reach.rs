@@ -255,6 +255,7 @@ impl Tester {
             self.frame_step();
         }
         self.await_frame().await;
+        self.note_password_in(gesture);
         let landing = self.driver.perform(gesture).await;
         self.absorb();
         self.last.quiet_at = None;

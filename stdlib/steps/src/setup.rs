@@ -10,7 +10,7 @@ use truetap_sandbox::RequestPattern;
 use truetap_types::{DeadTap, Root};
 use url::Url;
 
-use crate::{Soundings, Trail};
+use crate::{OwnRecording, Recorder, Soundings, Trail};
 
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -28,6 +28,10 @@ pub struct Setup {
     pub trail: Option<Trail>,
     /// Ask real servers too, where a mock answers, and replay nothing.
     pub soundings: Option<Soundings>,
+    pub recorder: Option<Recorder>,
+    /// Replay the case's own recording, unless its script says what to replay.
+    pub replays: bool,
+    pub own_recording: Option<OwnRecording>,
     /// The run's folder.
     pub out: PathBuf,
     /// The case's own folder, relative to the run's.
@@ -53,6 +57,9 @@ impl Setup {
             update_baselines: false,
             trail: None,
             soundings: None,
+            recorder: None,
+            replays: false,
+            own_recording: None,
             out,
             evidence: "evidence".to_owned(),
             secrets: Secrets::default(),
@@ -60,6 +67,11 @@ impl Setup {
             words: Arc::default(),
             cookies: Vec::new(),
         }
+    }
+
+    /// That of the base URL.
+    pub(crate) fn origin(&self) -> Option<String> {
+        self.base_url.as_ref().map(|url| url.origin().ascii_serialization())
     }
 
     pub(crate) fn ignores(&self, method: &str, url: &str) -> bool {

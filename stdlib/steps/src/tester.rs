@@ -6,16 +6,16 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use truetap_driver::{Browser, Driver, Events, Platform, Profile, Screen};
-use truetap_evidence::{CaseLog, ConsoleRecord, Failure, Reason, StepRecord};
+use truetap_evidence::{CaseLog, ConsoleRecord, Failure, Reason, StepRecord, Verdict};
 use truetap_inspect::Sightings;
 use truetap_types::{Site, Step, Target, shortened};
 
 use crate::captures::Capture;
 use crate::failures::{Outcome, Stop, unsupported};
 use crate::film::Film;
+use crate::gate::{Gate, MockCalls, Uniques};
 use crate::interrupts::{Interruption, Lookout};
 use crate::look::LastAction;
-use crate::mocks::{MockCalls, Mocks};
 use crate::pop_ups::PopUpLines;
 use crate::sight::Sight;
 use crate::traffic::Traffic;
@@ -41,7 +41,10 @@ pub struct Tester {
     pub(crate) last: LastAction,
     pub(crate) traffic: Traffic,
     pub(crate) film: Film,
-    pub(crate) mocks: Arc<Mocks>,
+    pub(crate) gate: Gate,
+    /// The gate is asked about each request.
+    pub(crate) intercepts: bool,
+    pub(crate) uniques: Uniques,
     pub(crate) captures: Vec<Capture>,
     pub(crate) sight: Sight,
     /// The lines that assertions have read in pictures.
@@ -94,7 +97,7 @@ impl Tester {
         setup: Setup,
     ) -> Result<(Tester, MockCalls), Box<Failure>> {
         let (driver, events) = platform.open(&profile).await.map_err(|error| Stop::from(error).0)?;
-        let (mocks, calls) = Mocks::new(setup.root.clone(), setup.soundings.clone());
+        let (gate, calls) = Gate::new(&setup);
         let mut tester = Tester {
             current: Current::new(setup.timeout),
             setup,
@@ -110,7 +113,9 @@ impl Tester {
             last: LastAction::default(),
             traffic: Traffic::default(),
             film: Film::default(),
-            mocks,
+            gate,
+            intercepts: false,
+            uniques: Uniques::default(),
             captures: Vec::new(),
             sight: Sight::default(),
             painted_words: BTreeSet::new(),
@@ -121,9 +126,7 @@ impl Tester {
             began: Instant::now(),
         };
         tester.store_region_cookies().await.map_err(|stop| stop.0)?;
-        if let Some(network) = tester.driver.network().filter(|_| tester.setup.soundings.is_some()) {
-            network.intercept(tester.mocks.clone()).await.map_err(|error| Stop::from(error).0)?;
-        }
+        tester.open_gate().await.map_err(|stop| stop.0)?;
         Ok((tester, calls))
     }
 
@@ -188,17 +191,35 @@ impl Tester {
             self.close_step(false);
         }
         let is_worth_a_picture = was_open && failure.reason != Reason::Cancelled;
-        self.log.fail(failure);
+        self.log.fail(self.excused_by_miss(failure));
         if is_worth_a_picture {
             self.photograph_step().await;
         }
     }
 
+    /// An app whose request was aborted is not at fault for what follows.
+    fn excused_by_miss(&self, failure: Failure) -> Failure {
+        match self
+            .gate
+            .miss()
+            .filter(|_| failure.reason.verdict() == Verdict::Failed && failure.reason != Reason::Crash)
+        {
+            Some(miss) => Failure { site: failure.site.or(miss.site.clone()), ..miss },
+            None => failure,
+        }
+    }
+
+    pub fn uniques(&self) -> Uniques {
+        self.uniques.clone()
+    }
+
     /// Lets go of the device, and returns all that was seen.
     pub async fn finish(mut self) -> CaseLog {
-        if self.log.failure().is_none() && self.mocks.has_unused() {
+        if self.log.failure().is_none()
+            && (self.gate.has_unused_mock() || self.gate.is_replaying() || self.gate.follows_steps())
+        {
             self.begin_interval();
-            // The request that a mock is for may be on its way.
+            // A request that a mock is for, or that a recording needs or lacks, may be on its way.
             if let Err(Stop(failure)) = self.settle_briefly().await {
                 self.log.fail(*failure);
             }
@@ -206,10 +227,11 @@ impl Tester {
         self.absorb();
         self.note_weak_assertions();
         self.await_frame().await;
+        self.close_gate();
         self.driver.close().await;
         self.absorb();
+        self.log.mocks = self.gate.mock_records(self.traffic.all_requests());
         self.record_traffic();
-        self.log.mocks = self.mocks.records();
         self.log
     }
 

@@ -80,6 +80,14 @@ impl Traffic {
         self.exchanges.values().filter(|exchange| exchange.is_own).map(|exchange| &exchange.request)
     }
 
+    pub fn all_requests(&self) -> impl DoubleEndedIterator<Item = &Request> + Clone {
+        self.exchanges.values().map(|exchange| &exchange.request)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.exchanges.is_empty()
+    }
+
     /// All so far was sent on the way to the case's start.
     pub fn begin_own(&mut self) {
         self.exchanges.values_mut().for_each(|exchange| exchange.is_own = false);
@@ -96,12 +104,8 @@ impl Traffic {
 
 impl Tester {
     fn live_writes(&self) -> impl Iterator<Item = &Exchange> {
-        let mut mocked = self.mocks.mocked();
-        let writes = self.traffic.exchanges.values().filter(|exchange| exchange.is_own_write());
-        writes.filter(move |Exchange { request, .. }| {
-            let answer = mocked.iter().position(|(method, url)| *method == request.method && *url == request.url);
-            answer.map(|answer| mocked.swap_remove(answer)).is_none()
-        })
+        let exchanges = self.traffic.exchanges.values().zip(self.gate.passages_of(self.traffic.all_requests()));
+        exchanges.filter(|(exchange, passage)| exchange.is_own_write() && !passage.was_kept_in).map(|(it, _)| it)
     }
 
     /// Whether the case's own steps have sent a live request that matters and is no GET.
@@ -116,8 +120,10 @@ impl Tester {
         self.log.changed_something = self.has_changed_something();
         let wrote = self.live_writes().next().is_some();
         self.log.wrote |= wrote;
-        for Exchange { request, mut record, step, .. } in std::mem::take(&mut self.traffic.exchanges).into_values() {
-            record.served = self.mocks.take_served(&request);
+        let passages = self.gate.passages_of(self.traffic.all_requests());
+        let exchanges = std::mem::take(&mut self.traffic.exchanges).into_values();
+        for (Exchange { request, mut record, step, .. }, passage) in exchanges.zip(passages) {
+            (record.served, record.note) = (passage.served, passage.note);
             self.leave_request(&request, &record, step);
             let fault = match (&record.error, record.status) {
                 (Some(error), _) if error != "cancelled" => Some(format!("failed: {error}")),

@@ -75,6 +75,7 @@ fn leaves_screen_alone(action: &Action) -> bool {
             | Inspect(_)
             | Http(_)
             | Mock { .. }
+            | Replay(_)
             | Check(_)
             | OnDialog { .. }
             | SetClock { .. }

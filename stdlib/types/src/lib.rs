@@ -15,7 +15,7 @@ pub use finding::{Finding, FindingKind};
 pub use site::Site;
 pub use step::{
     Action, Check, DeadTap, DiffMode, DiffOptions, Direction, Expectation, HttpCall, LONGEST_WAIT_MS, LayoutOptions,
-    Reading, Step, Touch,
+    Reading, ReplayCall, Step, Touch,
 };
 pub use suggest::{did_you_mean, nearest};
 pub use target::{Query, Relation, Target};

@@ -100,6 +100,12 @@ pub enum Action {
         reply: Option<Value>,
         options: Value,
     },
+    Replay(ReplayCall),
+    /// Has the server of a mocked socket or event stream say this.
+    Emit {
+        pattern: String,
+        message: Value,
+    },
     Check(Check),
 }
 
@@ -139,6 +145,42 @@ pub struct HttpCall {
     pub headers: Vec<(String, String)>,
     pub query: Vec<(String, String)>,
     pub body: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ReplayCall {
+    /// With none, the case's own recording is meant.
+    pub file: Option<String>,
+    /// The pattern of the requests that it answers.
+    pub url: Option<String>,
+    /// A request that the recording lacks goes to the network.
+    pub falls_through: bool,
+    /// The names of fields whose values may differ.
+    pub ignore: Vec<String>,
+    pub network: bool,
+    pub cookies: bool,
+    pub storage: bool,
+    pub clock: bool,
+    pub random: bool,
+    pub viewport: bool,
+}
+
+impl Default for ReplayCall {
+    fn default() -> Self {
+        ReplayCall {
+            file: None,
+            url: None,
+            falls_through: false,
+            ignore: Vec::new(),
+            network: true,
+            cookies: true,
+            storage: true,
+            clock: true,
+            random: true,
+            viewport: true,
+        }
+    }
 }
 
 /// An assertion.

@@ -87,6 +87,7 @@ impl Runs<'_> {
         };
         let mut options = RunOptions::new(self.out.clone(), self.signals.cancelled());
         (options.trace, options.update_baselines) = (!self.arguments.no_trace, self.arguments.update);
+        (options.records, options.replays) = (self.arguments.record_har, self.arguments.replay);
         options.against = self.arguments.against.clone();
         (options.live, options.ledger) = watching.unzip();
         options.on_failure = self.pauses.as_ref().map(|_| &pause as _);

@@ -9,7 +9,7 @@ use serde_json::Value;
 use tokio::runtime::Handle;
 use tokio::sync::watch;
 use truetap_evidence::{CaseLog, Failure, Reason, Secrets};
-use truetap_steps::{MockCall, MockCalls, Ran, Tester};
+use truetap_steps::{MockCall, MockCalls, Ran, Tester, Uniques};
 use truetap_types::{Action, Step};
 
 use super::adapting::Adaptation;
@@ -42,6 +42,7 @@ pub(super) struct Host {
     pub halted: AtomicBool,
     pub adaptation: Mutex<Adaptation>,
     pub printed: Mutex<Printed>,
+    pub uniques: Uniques,
     limits: Limits,
     runtime: Handle,
     secrets: Secrets,
@@ -53,6 +54,7 @@ pub(super) struct Host {
 impl Host {
     pub fn new(device: (Tester, MockCalls), runtime: Handle, limits: Limits, adaptation: Adaptation) -> Host {
         Host {
+            uniques: device.0.uniques(),
             tester: Mutex::new(Some(device)),
             groups: Mutex::default(),
             halted: AtomicBool::new(false),
@@ -202,7 +204,9 @@ impl Host {
         let found = self.closures.lock().iter().find(|(rule, _)| *rule == call.rule).cloned();
         let Some((_, closure)) = found else { return Ok(()) };
         let answered = match to_json(&closure.call(engine, vec![from_json(call.request.clone())])?) {
-            Ok(reply @ Value::Object(_)) => call.answer(&reply).map_err(|error| error.to_string()),
+            Ok(reply @ Value::Object(_)) => call.answer(&reply),
+            // A socket's server need not answer every message.
+            Ok(Value::Null) if call.request["method"] == "WS" => call.answer(&Value::Object(Default::default())),
             Ok(other) => {
                 Err(format!("a mock's closure must return a map such as #{{ json: [] }}, not {}", written(&other)))
             }

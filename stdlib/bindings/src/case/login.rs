@@ -14,7 +14,7 @@ use crate::kept::Kept;
 use crate::loading::digest;
 
 /// What these steps set up is no part of what a browser stores.
-const LASTING_STEPS: [&str; 4] = ["mock", "set_clock", "on_dialog", "resize"];
+const LASTING_STEPS: [&str; 5] = ["mock", "replay", "set_clock", "on_dialog", "resize"];
 
 /// A login that a case holds, and may leave for the next.
 pub(super) struct Held {

@@ -5,6 +5,7 @@ mod host;
 mod interrupts;
 mod login;
 mod printed;
+mod replaying;
 mod run;
 mod session;
 mod stage;

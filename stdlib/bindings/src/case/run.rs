@@ -7,6 +7,7 @@ use truetap_evidence::{CaseLog, Failure};
 
 use super::Session;
 use super::login::Held;
+use super::replaying::Foreseen;
 use super::stage::{Casting, Phase, Stage};
 use crate::declare::Declaration;
 use crate::engine::Raised;
@@ -46,10 +47,13 @@ pub fn run_case(attempt: Attempt, casting: Casting) -> Ended {
     let mut held = None;
     match stage.load_adaptation().and_then(|()| stage.gather(test, attempt.row)) {
         Ok(script) => {
-            let arrived = stage.arrive(logins).map(|login| held = login);
+            let replay = stage.foresee_replay(test, script.before.iter().chain([&script.body]), &aliases);
+            let arrived = stage
+                .replay_hooks(replay.as_ref(), !script.before.is_empty())
+                .and_then(|are_whole| stage.arrive(logins.filter(|_| !are_whole)).map(|login| held = login));
             stage.host.adaptation.lock().is_deaf = test.options.ignores_interrupts;
             let has_arrived = arrived.is_ok();
-            let _ = arrived.and_then(|()| stage.run_test(&script));
+            let _ = arrived.and_then(|()| stage.run_test(&script, replay.as_ref()));
             if let Some(pause) = attempt.on_failure {
                 Session::pause(&stage, &test.file, pause);
             }
@@ -105,8 +109,9 @@ impl Stage {
         closure.call(&self.engine, argument.into_iter().collect()).map(drop).map_err(|failure| self.host.fail(*failure))
     }
 
-    fn run_test(&self, script: &Script) -> Raised<()> {
+    fn run_test(&self, script: &Script, replay: Option<&Foreseen>) -> Raised<()> {
         script.before.iter().try_for_each(|hook| self.call(hook, Some("before_each"), None))?;
+        self.end_hooks(replay)?;
         self.call(&script.body, None, script.row.clone())
     }
 }

@@ -66,8 +66,10 @@ impl Stage {
 
     /// Another engine for the same device.
     pub fn around(host: Arc<Host>, importer: Importer, aliases: &Aliases) -> Stage {
-        let (values, phase) =
-            (Values::new(&host.adaptation.lock().library.inputs), Arc::new(Mutex::new(Phase::Running)));
+        let (values, phase) = (
+            Values::sharing(&host.adaptation.lock().library.inputs, host.uniques.clone()),
+            Arc::new(Mutex::new(Phase::Running)),
+        );
         let mut natives = Natives::default();
         values.add_to(&mut natives);
         add_steps(&mut natives, &host);

@@ -90,7 +90,10 @@ functions! {
         http("method, address") [headers query json form body] "Sends a request with the page's cookies."
         js("source") [] "The value of an expression in the page."
         set_clock("time") [] "Makes the page's clock run on from a time."
-        mock("pattern, reply") [times optional] "Answers matching requests with a map, or by a closure."
+        mock("pattern, reply") [times optional contract messages] "Answers matching requests with a map, or by a closure."
+        replay("") [url miss ignore network cookies storage clock random viewport]
+            "Answers requests from a recording: the file that it names, or else the case's own."
+        emit("pattern, message") [] "Sends the page a message over a mocked socket or event stream."
     }
     Group {
         step("name, body") [] "Groups steps in the report."

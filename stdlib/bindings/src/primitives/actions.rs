@@ -110,6 +110,8 @@ impl Call<'_> {
             "js" => Action::Js(self.get(0)?),
             "set_clock" => Action::SetClock { time_ms: time_ms(&self.arguments[0])? },
             "mock" => self.mock()?,
+            "replay" => Action::Replay(self.replay()?),
+            "emit" => Action::Emit { pattern: self.get(0)?, message: self.get(1)? },
             _ => Action::Check(self.check()?),
         })
     }

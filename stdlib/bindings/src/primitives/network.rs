@@ -1,10 +1,10 @@
 //! The calls that send and answer requests.
 
 use serde_json::{Map, Value};
-use truetap_types::{Action, HttpCall};
+use truetap_types::{Action, HttpCall, ReplayCall};
 
 use super::call::Call;
-use crate::arguments::{Parsed, is_closure, text_pairs, written};
+use crate::arguments::{Argument, Parsed, is_closure, text_pairs, written};
 
 impl Call<'_> {
     pub(super) fn http(&mut self) -> Parsed<HttpCall> {
@@ -32,9 +32,31 @@ impl Call<'_> {
         Ok(HttpCall { method: self.get(0)?, address: self.get(1)?, headers, query, body: body.map(|(body, _)| body) })
     }
 
+    pub(super) fn replay(&mut self) -> Parsed<ReplayCall> {
+        let falls_through = match self.options.take::<String>("miss")?.as_deref() {
+            None | Some("abort") => false,
+            Some("network") => true,
+            Some(other) => return Err(format!("`miss` must be \"abort\" or \"network\", not {other:?}")),
+        };
+        let (url, ignore) = (self.options.take("url")?, self.options.take("ignore")?.unwrap_or_default());
+        let mut is_on = |part| self.options.take(part).map(|on| on.unwrap_or(true));
+        Ok(ReplayCall {
+            network: is_on("network")?,
+            cookies: is_on("cookies")?,
+            storage: is_on("storage")?,
+            clock: is_on("clock")?,
+            random: is_on("random")?,
+            viewport: is_on("viewport")?,
+            file: self.arguments.first().map(|file| String::parse(file, "replay's file")).transpose()?,
+            url,
+            falls_through,
+            ignore,
+        })
+    }
+
     pub(super) fn mock(&mut self) -> Parsed<Action> {
         let mut rule = Map::new();
-        for key in ["times", "optional"] {
+        for key in ["times", "optional", "contract", "messages"] {
             rule.extend(self.options.take::<Value>(key)?.map(|value| (key.to_owned(), value)));
         }
         let reply = match &self.arguments[1] {

@@ -5,6 +5,7 @@ mod fields;
 mod index;
 mod miss;
 mod order;
+mod samples;
 mod shapes;
 
 pub(crate) use compare::{Comparison, Leeway};
