@@ -15,6 +15,7 @@ pub(super) const UNCHECKED: &[&str] = &[
     "contains",
     "dependentRequired",
     "dependentSchemas",
+    "format",
     "propertyNames",
     "unevaluatedItems",
     "unevaluatedProperties",
