@@ -4,6 +4,7 @@ mod node;
 mod parse;
 mod references;
 mod survey;
+mod yaml_value;
 
 use std::collections::HashMap;
 

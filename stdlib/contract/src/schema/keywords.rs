@@ -62,7 +62,11 @@ pub(super) fn listed(schema: Node) -> Result<Option<Vec<Value>>, ContractError> 
 pub(super) fn required(schema: Node) -> Result<BTreeSet<String>, ContractError> {
     // `required: true` on a property is a common slip, and means nothing in OpenAPI.
     let Some(list) = schema.get("required").filter(|list| !list.value.is_boolean()) else { return Ok(BTreeSet::new()) };
-    let name = |item: Node| item.value.as_number().map_or_else(|| item.text().map(Into::into), |n| Ok(n.to_string()));
+    // YAML reads an unquoted `404` or `true` as text only where it is a key.
+    let name = |item: Node| match item.value {
+        Value::Number(_) | Value::Bool(_) | Value::Null => Ok(item.value.to_string()),
+        _ => item.text().map(Into::into),
+    };
     list.items()?.into_iter().map(name).collect()
 }
 

@@ -1,9 +1,14 @@
 //! Contracts, through their public names.
 
+mod bad_files;
 mod choices;
+mod encodings;
 mod keywords;
+mod limits;
 mod operations;
+mod properties;
 mod recordings;
+mod references;
 
 use serde_json::Value;
 use truetap_contract::{ContractError, Mismatch, OpenApi};
