@@ -51,11 +51,16 @@ impl<'a> Files<'a> {
         let file = &*self.arena.alloc(File { root: parse::parse(&name, &bytes)?, name: name.clone() });
         let root = Node { file, value: &file.root };
         self.take_stock(root, 1)?;
-        if self.expanded_bytes > MAX_EXPANDED_BYTES {
-            return Err(ContractError::TooLarge { file: name });
-        }
+        self.check_weight(file)?;
         self.roots.insert(name, root);
         Ok(root)
+    }
+
+    fn check_weight(&self, file: &File) -> Result<(), ContractError> {
+        if self.expanded_bytes > MAX_EXPANDED_BYTES {
+            return Err(ContractError::TooLarge { file: file.name.clone() });
+        }
+        Ok(())
     }
 
     /// Weighs a value, and notes the anchors in it.

@@ -24,6 +24,11 @@ impl<'a> Node<'a> {
         self.value.get(key).map(|value| Self { value, ..self })
     }
 
+    /// Its `$ref`, unless that is the schema of a field with this name.
+    pub(crate) fn reference(self) -> Option<Self> {
+        self.get("$ref").filter(|reference| !reference.value.is_object() && !reference.value.is_boolean())
+    }
+
     pub(crate) fn is_true(self, key: &str) -> bool {
         self.value.get(key) == Some(&Value::Bool(true))
     }
@@ -45,11 +50,6 @@ impl<'a> Node<'a> {
     /// The items of the list under `key`, if there is one.
     pub(crate) fn items_of(self, key: &str) -> Result<Vec<Self>, ContractError> {
         self.get(key).map_or(Ok(Vec::new()), Self::items)
-    }
-
-    /// The members of the object under `key`, if there is one.
-    pub(crate) fn members_of(self, key: &str) -> Result<Vec<(&'a str, Self)>, ContractError> {
-        self.get(key).map_or(Ok(Vec::new()), Self::members)
     }
 
     pub(crate) fn object(self) -> Result<Self, ContractError> {

@@ -1,8 +1,10 @@
 //! From a `$ref` to what it points at.
 
+use std::collections::BTreeMap;
+
 use percent_encoding::percent_decode_str;
 
-use super::{Files, Node};
+use super::{BYTES_PER_VALUE, Files, Node};
 use crate::error::ContractError;
 use crate::limits::MAX_REF_CHAIN;
 
@@ -34,7 +36,7 @@ impl<'a> Files<'a> {
     /// `start`, and all that `$ref`s in a row lead to.
     pub(crate) fn chain(&mut self, start: Node<'a>) -> Result<Vec<Node<'a>>, ContractError> {
         let (mut chain, mut last) = (vec![start], start);
-        while let Some(reference) = last.get("$ref") {
+        while let Some(reference) = last.reference() {
             last = self.resolve(reference)?;
             if let Some(at) = chain.iter().position(|node| node.id() == last.id()) {
                 return Err(Node::cycle(&chain[at..]));
@@ -50,6 +52,21 @@ impl<'a> Files<'a> {
     /// Where `$ref`s in a row end.
     pub(crate) fn follow(&mut self, start: Node<'a>) -> Result<Node<'a>, ContractError> {
         Ok(self.chain(start)?.pop().unwrap_or(start))
+    }
+
+    /// The members of the object under `key`, if there is one. Split contracts often keep them in another file.
+    pub(crate) fn section(&mut self, node: Node<'a>, key: &str) -> Result<BTreeMap<&'a str, Node<'a>>, ContractError> {
+        let mut members = BTreeMap::new();
+        let Some(section) = node.get(key) else { return Ok(members) };
+        for layer in self.chain(section)?.into_iter().rev() {
+            members.extend(
+                layer.members()?.into_iter().filter(|(name, _)| *name != "$ref" || layer.reference().is_none()),
+            );
+        }
+        // Each user of a shared section keeps a copy of its names.
+        self.expanded_bytes += members.keys().map(|name| BYTES_PER_VALUE + name.len()).sum::<usize>();
+        self.check_weight(node.file)?;
+        Ok(members)
     }
 }
 

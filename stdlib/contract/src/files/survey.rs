@@ -38,7 +38,11 @@ impl<'a> Files<'a> {
                 Value::Object(_) if seen.insert(node.id()) => {
                     waiting.extend(self.chain(node)?.get(1));
                     for (key, member) in node.members()? {
-                        waiting.extend(parts(key, member)?);
+                        if NAMED.contains(&key) && member.value.is_object() {
+                            waiting.extend(self.section(node, key)?.into_values());
+                        } else if !DATA.contains(&key) && !key.starts_with("x-") {
+                            waiting.push(member);
+                        }
                     }
                 }
                 _ => {}
@@ -46,17 +50,4 @@ impl<'a> Files<'a> {
         }
         Ok(())
     }
-}
-
-/// What to look into under a keyword.
-fn parts<'a>(keyword: &str, node: Node<'a>) -> Result<Vec<Node<'a>>, ContractError> {
-    if DATA.contains(&keyword) || keyword.starts_with("x-") {
-        return Ok(Vec::new());
-    }
-    // Split contracts often keep a whole section in another file.
-    let is_reference = node.get("$ref").is_some_and(|reference| reference.value.is_string());
-    if NAMED.contains(&keyword) && node.value.is_object() && !is_reference {
-        return Ok(node.members()?.into_iter().map(|(_, member)| member).collect());
-    }
-    Ok(vec![node])
 }

@@ -26,10 +26,9 @@ impl Operation {
 }
 
 pub(super) fn read<'a>(root: Node<'a>, compiler: &mut Compiler<'a>) -> Result<Vec<Operation>, ContractError> {
-    let Some(paths) = root.get("paths") else { return Ok(Vec::new()) };
     let root_bases = servers::bases(root.get("servers"))?.unwrap_or_else(|| [Template::new("")].into());
     let mut operations = Vec::new();
-    for (path, item) in compiler.files.follow(paths)?.members()? {
+    for (path, item) in compiler.files.section(root, "paths")? {
         if path.starts_with("x-") {
             continue;
         }

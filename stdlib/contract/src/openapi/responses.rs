@@ -13,8 +13,7 @@ pub(super) struct Responses(BTreeMap<String, Vec<SchemaId>>);
 impl Responses {
     pub(super) fn read<'a>(operation: Node<'a>, compiler: &mut Compiler<'a>) -> Result<Self, ContractError> {
         let mut responses = Self::default();
-        let Some(section) = operation.get("responses") else { return Ok(responses) };
-        for (status, response) in compiler.files.follow(section)?.members()? {
+        for (status, response) in compiler.files.section(operation, "responses")? {
             if !status.starts_with("x-") {
                 let response = compiler.files.follow(response)?.object()?;
                 responses.0.insert(status.to_ascii_lowercase(), json_schemas(response, compiler)?);
@@ -32,7 +31,7 @@ impl Responses {
 
 fn json_schemas<'a>(response: Node<'a>, compiler: &mut Compiler<'a>) -> Result<Vec<SchemaId>, ContractError> {
     let (mut json, mut wildcards) = (Vec::new(), Vec::new());
-    for (media_type, media) in response.members_of("content")? {
+    for (media_type, media) in compiler.files.section(response, "content")? {
         let essence = media_type.split(';').next().unwrap_or(media_type).trim().to_ascii_lowercase();
         if essence.ends_with("/json") || essence.ends_with("+json") {
             json.push(media);

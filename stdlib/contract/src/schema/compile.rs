@@ -121,7 +121,8 @@ impl<'a> Compiler<'a> {
     }
 
     fn object_rules(&mut self, node: Node<'a>) -> Result<Box<ObjectRules>, ContractError> {
-        let (properties, patterns) = (node.members_of("properties")?, node.members_of("patternProperties")?);
+        let (properties, patterns) =
+            (self.files.section(node, "properties")?, self.files.section(node, "patternProperties")?);
         Ok(Box::new(ObjectRules {
             size: keywords::size(node, "minProperties", "maxProperties")?,
             required: keywords::required(node)?,
@@ -149,7 +150,7 @@ impl<'a> Compiler<'a> {
 
     fn discriminator(&mut self, node: Node<'a>, branches: &[Node<'a>]) -> Result<Discriminator, ContractError> {
         let mut tags = Vec::new();
-        for (tag, target) in node.members_of("mapping")? {
+        for (tag, target) in self.files.section(node, "mapping")? {
             let named = self.components.get(target.text()?).copied();
             let target = named.map_or_else(|| self.files.resolve(target), Ok)?;
             tags.push((tag.into(), self.id_of(target)));

@@ -42,6 +42,8 @@ fn translate(source: &str) -> String {
                 Some('D') => translated.push_str("[^0-9]"),
                 Some('w') => translated.push_str("[0-9A-Za-z_]"),
                 Some('W') => translated.push_str("[^0-9A-Za-z_]"),
+                Some('s') => translated.push_str(r"[\s\uFEFF--\x85]"),
+                Some('S') => translated.push_str(r"[^\s\uFEFF--\x85]"),
                 Some('b') if !in_class => translated.push_str(r"(?-u:\b)"),
                 Some(bracket @ ('<' | '>')) => translated.push(bracket),
                 escaped => translated.extend(['\\'].into_iter().chain(escaped)),

@@ -122,6 +122,7 @@ fn patterns_are_read_as_javascript_reads_them() {
         (r"^[.-\w]$", "-", ":"),
         (r"^[^--/]$", "a", "."),
         (r"^[a-c--/]$", ".", "d"),
+        (r"^\s\S$", "\u{feff}\u{85}", "\u{85}a"),
         (r"\bid\b", "éid", "mid"),
     ] {
         let api = contract(&json!({ "pattern": pattern }).to_string(), "");

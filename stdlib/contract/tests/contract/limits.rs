@@ -56,6 +56,13 @@ fn the_number_and_the_total_size_of_files_are_bounded() {
 }
 
 #[test]
+fn shared_fields_count_towards_the_size_each_time() {
+    let main = document("3.0.3", &format!("{{allOf: [{}]}}", "{properties: {$ref: a.json}},".repeat(200)), "");
+    let error = load_files(&[("api.yaml", main), ("a.json", json!({ "x".repeat(1 << 20): {} }).to_string())]);
+    assert_eq!(error.unwrap_err().to_string(), "api.yaml takes the contract past its limit of 128 MiB once parsed");
+}
+
+#[test]
 fn references_in_a_row_are_bounded() {
     let load_chain = |count| load(&document("3.1.0", "{}", &ladder(count, "NEXT", "{}")));
     load_chain(MAX_REF_CHAIN).unwrap();

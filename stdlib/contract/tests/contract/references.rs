@@ -44,6 +44,18 @@ fn each_part_may_be_in_another_file_and_refers_from_there() {
     assert_eq!(said(&api.unwrap(), "2"), NOT_ONE);
 }
 
+#[test]
+fn the_fields_of_an_object_may_be_in_another_file() {
+    let main = document("3.0.3", "{properties: {$ref: fields.yaml, b: {const: 1}}}", "");
+    let fields = "{a: {const: 1}, b: false, example: {properties: {$ref: {const: 1}}}}";
+    let api = load_files(&[("api.yaml", main.as_str()), ("fields.yaml", fields)]).unwrap();
+    let rows = [
+        (r#"{"a":2,"b":1}"#, "$.a is 2, but the contract has 1"),
+        (r#"{"example":{"$ref":2}}"#, r#"$.example["$ref"] is 2, but the contract has 1"#),
+    ];
+    assert_says(&api, &rows);
+}
+
 /// The files that loading asks for, and its error.
 fn reads(schema: &str) -> (Vec<String>, Option<String>) {
     let names = RefCell::new(Vec::new());
