@@ -34,7 +34,7 @@ fn translate(source: &str) -> String {
     while let Some(character) = characters.next() {
         let rest = characters.as_str();
         let is_range = in_class && character == '-' && may_start_range && !rest.strip_prefix('\\').is_some_and(is_set);
-        may_start_range = in_class && !is_range && !in_range && !(character == '\\' && is_set(rest));
+        may_start_range = in_class && !(is_range || in_range || (character == '\\' && is_set(rest)));
         in_range = is_range;
         match character {
             '\\' => match characters.next() {

@@ -1,5 +1,5 @@
 use serde_json::{Value, json};
-use truetap_contract::*;
+use truetap_contract::{OpenApi, Shape};
 
 use crate::{contract, document, load, load_files, said};
 
@@ -21,8 +21,8 @@ fn nesting_is_bounded_in_both_formats() {
             let lists = "[".repeat(levels - 1) + &"]".repeat(levels - 1);
             load_files(&[(name, format!(r#"{{"openapi": "3.0.3", "paths": {{}}, "x-a": {lists}}}"#))])
         };
-        load_nested(MAX_NESTING).unwrap();
-        for levels in [MAX_NESTING + 1, 100_000] {
+        load_nested(100).unwrap();
+        for levels in [101, 100_000] {
             let error = load_nested(levels).unwrap_err().to_string();
             assert!(error.starts_with(name) && error.ends_with("nested past the limit of 100 levels"), "{error}");
         }
@@ -65,8 +65,8 @@ fn shared_fields_count_towards_the_size_each_time() {
 #[test]
 fn references_in_a_row_are_bounded() {
     let load_chain = |count| load(&document("3.1.0", "{}", &ladder(count, "NEXT", "{}")));
-    load_chain(MAX_REF_CHAIN).unwrap();
-    let error = load_chain(MAX_REF_CHAIN + 1).unwrap_err().to_string();
+    load_chain(64).unwrap();
+    let error = load_chain(65).unwrap_err().to_string();
     assert_eq!(error, "api.yaml#/components/schemas/S0 starts a chain of more than 64 `$ref`s");
 }
 
@@ -88,7 +88,7 @@ fn schemas_that_fork_and_meet_again_are_checked_to_the_end() {
 #[test]
 fn what_lies_too_deep_contradicts_nothing() {
     let api = contract("{$ref: '#/S/A'}", "A: {type: array, uniqueItems: true, items: {$ref: '#/S/A'}}");
-    let counts = [MAX_NESTING, 1_000].map(|levels| {
+    let counts = [100, 1_000].map(|levels| {
         let reply = nested(levels, json!("a"));
         [api.check("GET", "/", 200, &reply).unwrap().len(), Shape::of([&nested(levels, json!(1))]).check(&reply).len()]
     });
@@ -96,10 +96,19 @@ fn what_lies_too_deep_contradicts_nothing() {
 }
 
 #[test]
+fn a_check_stops_after_five_million_steps() {
+    let api = contract(&format!("{{items: {{type: number, allOf: [{}]}}}}", "true,".repeat(2_500)), "");
+    assert_eq!(
+        said(&api, &format!("[null,{}null]", "1,".repeat(2_000))),
+        "$[0] is null, but the contract has a number"
+    );
+}
+
+#[test]
 fn only_the_first_mismatches_are_reported() {
     let reply = json!(vec!["a"; 1_000]);
     let from_schema = contract("{items: {type: number}}", "").check("GET", "/", 200, &reply).unwrap();
-    assert_eq!((from_schema.len(), &from_schema), (MAX_MISMATCHES, &Shape::of([&json!([1])]).check(&reply)));
+    assert_eq!((from_schema.len(), &from_schema), (20, &Shape::of([&json!([1])]).check(&reply)));
 }
 
 #[test]
