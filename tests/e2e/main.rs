@@ -4,5 +4,6 @@ mod adaptation;
 mod browser;
 mod commands;
 mod live;
+mod sandbox;
 mod sight;
 mod targets;

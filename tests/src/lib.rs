@@ -9,5 +9,5 @@ mod suite;
 pub use dialogue::Dialogue;
 pub use processes::{Process, Running, wait_until};
 pub use project::{Outcome, Project, binary, ocr_weights};
-pub use site::{ClosedPort, Site};
+pub use site::{ClosedPort, SESSION, Site, TOKEN};
 pub use suite::check_suite;

@@ -1,6 +1,7 @@
 //! A folder served on loopback, with a few replies that a test can shape.
 
 mod members;
+mod store;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -18,6 +19,8 @@ use axum::routing::any;
 use serde_json::json;
 use tokio::runtime::Runtime;
 
+pub use self::store::{SESSION, TOKEN};
+
 /// Serves until it is dropped. Under the name `localhost` it is another site.
 pub struct Site {
     pub url: String,
@@ -27,8 +30,8 @@ pub struct Site {
 
 impl Site {
     /// Besides the folder's files, `/reply?status=&ms=&body=&header=Name:value` answers as it is told, `/echo`
-    /// with the request as JSON, and `/log` with [`Site::requests`]. `/members/` has real logins, and the
-    /// WebSocket `/socket` logs each message as a `SEND`.
+    /// with the request as JSON, and `/log` with [`Site::requests`]. `/members/` has real logins, `/store/`
+    /// remembers what it is sent, and the WebSocket `/socket` logs each message as a `SEND`.
     pub fn serve(folder: &Path) -> Site {
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
         let listener = runtime.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
@@ -43,7 +46,11 @@ impl Site {
                 }
             })
         };
-        let routes = routes.route("/socket", any(listen)).nest("/members", members::routes()).fallback(file);
+        let routes = routes
+            .route("/socket", any(listen))
+            .nest("/members", members::routes())
+            .nest("/store", store::routes())
+            .fallback(file);
         let note = move |request: Request| {
             written.lock().unwrap().push(format!("{} {}", request.method(), request.uri()));
             std::future::ready(request)

@@ -1,7 +1,7 @@
 // The view of one case: why it ended as it did, its steps, and the evidence of the chosen step.
 
 import { badge, element, fill, icon } from "#dom";
-import { findingsCard, mocksCard, retriesCard, trafficCard } from "#evidence";
+import { findingsCard, mocksCard, retriesCard, sandboxNotice, trafficCard } from "#evidence";
 import { listedCases } from "#filters";
 import { counted, duration, place } from "#format";
 import { caseBadges } from "#overview";
@@ -30,7 +30,7 @@ export function caseView(testCase) {
     ? [stepList(testCase), viewer(testCase, moveStep), sights(testCase), trafficCard(testCase)]
     : [];
   const [list, screen, seen, traffic] = parts.map((part) => part.element);
-  const [findings, records] = [findingsCard(testCase), [mocksCard(testCase), retriesCard(testCase)]];
+  const [findings, records] = [findingsCard(testCase), [...mocksCard(testCase), retriesCard(testCase)]];
   const navigation = element("nav", { class: "case-nav", "aria-label": "Cases" });
   let chosen = -1;
 
@@ -60,6 +60,7 @@ export function caseView(testCase) {
       { class: "stack case" },
       element("div", { class: "case-head" }, title(testCase), navigation),
       problemCard(testCase),
+      sandboxNotice(testCase),
       body,
     ),
     /** @param {Route} route */
@@ -75,13 +76,14 @@ export function caseView(testCase) {
 
 /** @param {Case} testCase */
 function title(testCase) {
-  const { name, verdict, reason, steps, duration_ms } = testCase;
+  const { name, verdict, reason, steps, duration_ms, recorded } = testCase;
   const proofs = steps.filter((step) => step.proves).length;
   const facts = [
     place(testCase),
     duration(duration_ms),
     counted(steps.length, "step"),
     `${counted(proofs, "assertion")} held`,
+    ...(recorded ? [`recorded as ${recorded}`] : []),
   ];
   return element(
     "div",

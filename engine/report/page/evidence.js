@@ -69,7 +69,7 @@ export function findingsCard({ findings, steps }) {
 }
 
 /** @param {Case} testCase */
-export function mocksCard({ mocks = [] }) {
+export function mocksCard({ mocks = [], replays = [] }) {
   const rows = mocks.map((mock) => [
     mock.hits
       ? badge(counted(mock.hits, "hit"), "passed")
@@ -77,7 +77,20 @@ export function mocksCard({ mocks = [] }) {
     element("span", {}, element("code", {}, mock.pattern), mock.optional && badge("optional")),
     element("span", { class: "place" }, place(mock)),
   ]);
-  return rows.length > 0 && card("Mocks", null, table("Mocks", ["Hits", "Pattern", "Declared at"], rows));
+  const replayed = replays.map(({ file, hits }) => [
+    badge(counted(hits, "hit"), hits ? "passed" : "excluded"),
+    element("code", {}, file),
+  ]);
+  return [
+    rows.length > 0 && card("Mocks", null, table("Mocks", ["Hits", "Pattern", "Declared at"], rows)),
+    replayed.length > 0 && card("Replays", null, table("Replays", ["Hits", "Recording"], replayed)),
+  ];
+}
+
+/** @param {Case} testCase */
+export function sandboxNotice({ rests_on }) {
+  const words = `This pass rests on ${rests_on}. It says nothing of the servers that were stood in for.`;
+  return rests_on ? element("p", { class: "card notice" }, words) : null;
 }
 
 /** @param {Case} testCase */
@@ -88,7 +101,7 @@ export function retriesCard({ retried = [] }) {
 
 /** @param {SentRequest} request */
 function requestCells(request) {
-  const { method, url, resource, served, status, error, duration_ms } = request;
+  const { method, url, resource, served, status, error, note, duration_ms } = request;
   const tone = requestFailed(request) ? "failed" : status ? "passed" : "excluded";
   const address = baseOrigin && url.startsWith(`${baseOrigin}/`) ? url.slice(baseOrigin.length) : url;
   return [
@@ -97,8 +110,9 @@ function requestCells(request) {
       "span",
       {},
       element("code", { title: url }, element("b", {}, method), ` ${address}`),
-      served !== "live" && badge(served, "target"),
-      error && badge(error, "failed"),
+      badge(served, served === "live" ? "excluded" : served === "missed" ? "uncertain" : "target"),
+      error && served !== "missed" && badge(error, "failed"),
+      note && element("div", { class: "evidence place" }, note),
     ),
     element("span", { class: "quiet" }, resource),
     duration_ms !== null && element("span", { class: "time" }, duration(duration_ms)),

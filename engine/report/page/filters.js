@@ -18,6 +18,7 @@ const FILTERS = [
     keeps: (/** @type {Case} */ testCase) => testCase.verdict === verdict,
   })),
   { key: "flaky", label: "Flaky", keeps: (testCase) => testCase.flaky },
+  { key: "sandboxed", label: "On mocks or replays", keeps: (testCase) => Boolean(testCase.rests_on) },
   { key: "findings", label: "With findings", keeps: (testCase) => testCase.findings.length > 0 },
 ];
 

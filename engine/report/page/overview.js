@@ -39,10 +39,11 @@ export function overview() {
 }
 
 /** The badges that a case wears wherever it is named. @param {Case} testCase */
-export function caseBadges({ flaky, healed, tags, account }) {
+export function caseBadges({ flaky, healed, rests_on, tags, account }) {
   return [
     flaky && badge("flaky", "uncertain"),
     healed && badge("healed", "uncertain"),
+    rests_on ? badge("on mocks or replays", "target") : null,
     account ? badge(`as ${account}`) : null,
     ...tags.map((tag) => badge(`@${tag}`)),
   ];

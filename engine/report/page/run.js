@@ -19,7 +19,7 @@
  * @typedef {{ level: string, text: string }} ConsoleLine
  * @typedef {{
  *   method: string, url: string, resource: string, served: string, status: ?number, error?: string,
- *   duration_ms: ?number
+ *   note?: string, duration_ms: ?number
  * }} SentRequest
  * @typedef {Site & {
  *   kind: string, title: string, groups?: string[], ok: boolean, skipped?: boolean, proves?: boolean,
@@ -30,7 +30,8 @@
  *   account?: string,
  *   name: string, file: string, line: number, tags: string[], verdict: Verdict, reason: ?string, message: ?string,
  *   help?: string, excerpt?: Excerpt, healed: boolean, flaky: boolean, retried?: string[], duration_ms: number,
- *   steps: Step[], findings: Finding[], mocks?: Mock[]
+ *   steps: Step[], findings: Finding[], mocks?: Mock[], replays?: { file: string, hits: number }[],
+ *   rests_on?: string, recorded?: string
  * }} Case
  * @typedef {{
  *   counts: Record<Verdict | "total", number>, model_calls: number, started_at: string, project: string,

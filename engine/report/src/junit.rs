@@ -40,7 +40,8 @@ fn test_case(case: &CaseRecord) -> TestCase {
     test.extra.insert("line".into(), case.line.to_string().into());
     test.add_properties(case.tags.iter().map(|tag| quick_junit::Property::new("tag", printable(tag))));
     let findings = case.findings.iter().map(|finding| format!("{}: {}", finding.kind.name(), finding.message));
-    let output: Vec<String> = case.printed.iter().cloned().chain(findings).collect();
+    let rests_on = case.rests_on.iter().map(|stand_ins| format!("This pass rests on {stand_ins}."));
+    let output: Vec<String> = rests_on.chain(case.printed.iter().cloned()).chain(findings).collect();
     if !output.is_empty() {
         test.set_system_out(printable_lines(&output.join("\n")));
     }

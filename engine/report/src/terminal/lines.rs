@@ -75,11 +75,18 @@ pub fn finished(look: Look, case: &CaseRecord) -> String {
         .flat_map(|text| text.lines())
         .map(|line| format!("  {} {}\n", look.paint(DIM, "print:"), printable_lines(line)))
         .chain(case.steps.iter().map(|step| differences(look, step)))
+        .chain(case.recorded.iter().map(|file| format!("  {} {}\n", look.paint(DIM, "recorded"), printable(file))))
         .collect();
     match case.verdict {
         Verdict::Passed => {
             let flaky = if case.flaky { look.paint(CAUTION, "   flaky") } else { String::new() };
-            format!("{mark} {name}   {}{flaky}\n{printed}", look.paint(DIM, &duration(case.duration_ms)))
+            let rests_on =
+                case.rests_on.as_ref().map(|it| look.paint(CAUTION, &format!("   rests on {}", printable(it))));
+            format!(
+                "{mark} {name}   {}{flaky}{}\n{printed}",
+                look.paint(DIM, &duration(case.duration_ms)),
+                rests_on.unwrap_or_default()
+            )
         }
         Verdict::Excluded | Verdict::NeverRan if message.is_empty() => format!("{mark} {name}   {outcome}\n"),
         Verdict::Excluded | Verdict::NeverRan => format!("{mark} {name}   {outcome} ({})\n", first_line(message)),

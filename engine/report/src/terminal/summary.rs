@@ -93,8 +93,11 @@ fn troubled_line(look: Look, case: &CaseRecord) -> String {
 fn totals(look: Look, result: &RunResult) -> String {
     let counts = result.counts;
     let flaky = result.cases.iter().filter(|case| case.flaky).count();
+    let sandboxed = result.cases.iter().filter(|case| case.rests_on.is_some()).count();
+    let notes = [(flaky, "flaky"), (sandboxed, "on mocks or replays")].into_iter().filter(|(count, _)| *count > 0);
+    let notes = notes.map(|(count, words)| format!("{count} {words}")).collect::<Vec<_>>().join(", ");
     let tally = Verdict::ALL.into_iter().filter(|&verdict| counts.of(verdict) > 0).map(|verdict| {
-        let note = if verdict == Verdict::Passed && flaky > 0 { format!(" ({flaky} flaky)") } else { String::new() };
+        let note = if verdict == Verdict::Passed && !notes.is_empty() { format!(" ({notes})") } else { String::new() };
         let words = format!("{} {}{note}", counts.of(verdict), verdict.name().replace('_', " "));
         look.paint(colour(verdict).bold(), &words)
     });
