@@ -1,6 +1,8 @@
 //! A project's files as they were at one moment, compiled and indexed.
 
 mod import;
+pub mod literals;
+mod mocking;
 mod outline;
 mod reach;
 mod sources;

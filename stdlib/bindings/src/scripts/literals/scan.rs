@@ -1,0 +1,101 @@
+//! Stepping over Rhai's text, comments and brackets. JSON's are among them.
+
+use truetap_types::Site;
+
+pub(super) const BYTE_ORDER_MARK: char = '\u{feff}';
+
+/// The place in a file's own text of a site, which was counted in text with plain line ends.
+pub fn offset_of(text: &str, site: &Site) -> Option<usize> {
+    let mut at = text.len() - text.trim_start_matches(BYTE_ORDER_MARK).len();
+    for _ in 1..site.line {
+        at += text[at..].find(['\r', '\n'])?;
+        at += if text[at..].starts_with("\r\n") { 2 } else { 1 };
+    }
+    text[at..].char_indices().nth((site.column as usize).checked_sub(1)?).map(|(offset, _)| at + offset)
+}
+
+pub(super) fn is_of_name(character: char) -> bool {
+    character.is_alphanumeric() || character == '_' || !(character.is_ascii() || character.is_whitespace())
+}
+
+/// The next place that is neither space nor comment.
+pub(super) fn past_blanks(text: &str, mut at: usize) -> usize {
+    loop {
+        at = text.len() - text[at..].trim_start().len();
+        match text.as_bytes()[at..] {
+            [b'/', b'/', ..] => at = text[at..].find(['\r', '\n']).map_or(text.len(), |end| at + end),
+            [b'/', b'*', ..] => at = past_block_comment(text.as_bytes(), at),
+            _ => return at,
+        }
+    }
+}
+
+fn past_block_comment(bytes: &[u8], mut at: usize) -> usize {
+    let mut depth = 0;
+    loop {
+        (depth, at) = match bytes[at..] {
+            [] => return at,
+            [b'*', b'/', ..] if depth == 1 => return at + 2,
+            [b'*', b'/', ..] => (depth - 1, at + 2),
+            [b'/', b'*', ..] => (depth + 1, at + 2),
+            _ => (depth, at + 1),
+        };
+    }
+}
+
+/// The end of one name, text, bracketed group or other character.
+pub(super) fn past_piece(text: &str, at: usize) -> Option<usize> {
+    match text[at..].chars().next()? {
+        '#' if text[at..].starts_with("#{") => past_group(text, at + 1),
+        '(' | '[' | '{' => past_group(text, at),
+        _ => past_token(text, at),
+    }
+}
+
+/// As [`past_piece`], but a bracket stands alone.
+pub(super) fn past_token(text: &str, at: usize) -> Option<usize> {
+    let rest = &text[at..];
+    let hashes = rest.len() - rest.trim_start_matches('#').len();
+    match rest.chars().next()? {
+        quote @ ('"' | '\'' | '`') => past_text(text, at, quote as u8),
+        '#' if rest[hashes..].starts_with('"') => {
+            Some(at + rest[hashes + 1..].find(&format!("\"{}", &rest[..hashes]))? + 2 * (hashes + 1))
+        }
+        first if is_of_name(first) => Some(text.len() - rest.trim_start_matches(is_of_name).len()),
+        other => Some(at + other.len_utf8()),
+    }
+}
+
+fn past_group(text: &str, mut at: usize) -> Option<usize> {
+    let mut depth = 0_usize;
+    loop {
+        match text.as_bytes().get(at)? {
+            b'(' | b'[' | b'{' => depth += 1,
+            b')' | b']' | b'}' if depth == 1 => return Some(at + 1),
+            b')' | b']' | b'}' => depth -= 1,
+            _ => {}
+        }
+        at = past_blanks(text, past_token(text, at)?);
+    }
+}
+
+fn past_text(text: &str, start: usize, quote: u8) -> Option<usize> {
+    let (is_verbatim, mut at) = (quote == b'`', start + 1);
+    loop {
+        at = match *text.as_bytes().get(at..)? {
+            [] => return None,
+            [one, two, ..] if one == quote && two == quote => at + 2,
+            [one, ..] if one == quote => return Some(at + 1),
+            [b'\\', b'$', ..] => at + 2,
+            [b'\\', ..] if !is_verbatim => at + 2,
+            [b'$', b'{', ..] if is_verbatim => past_group(text, at + 1)?,
+            _ => at + 1,
+        };
+    }
+}
+
+/// Where each token of a stretch begins and ends.
+pub(super) fn tokens(text: &str, from: usize) -> impl Iterator<Item = std::ops::Range<usize>> {
+    let after = move |end: usize| Some(past_blanks(text, end)).and_then(|start| Some(start..past_token(text, start)?));
+    std::iter::successors(after(from), move |token| after(token.end))
+}
