@@ -9,7 +9,7 @@ use truetap_runner::{Settings, parse_base_url};
 use truetap_types::{LONGEST_WAIT_MS, did_you_mean};
 use url::Url;
 
-use crate::commands::{Demo, Diff, Inspect, Ocr};
+use crate::commands::{Calibrate, Demo, Diff, Inspect, Ocr};
 
 /// UI tests in plain words, with verdicts from evidence.
 #[derive(Parser)]
@@ -33,6 +33,8 @@ pub enum Command {
     Repl(Repl),
     /// Check scripts without running them: exit 0 if clean, 1 if not
     Lint(Lint),
+    /// Propose a patch that brings mocks up to date with the real back end: exit 0 if they are, 1 if not
+    Calibrate(Calibrate),
     /// Look for faults on a page or in a picture, with no script: exit 0 if clean, 1 if not
     Inspect(Inspect),
     /// Read the words in an image

@@ -22,6 +22,7 @@ fn main() -> ExitCode {
         Command::List(arguments) => commands::list(&arguments),
         Command::Repl(arguments) => repl::repl(&arguments),
         Command::Lint(arguments) => commands::lint(&arguments),
+        Command::Calibrate(arguments) => commands::calibrate(&arguments),
         Command::Inspect(arguments) => commands::inspect(&arguments),
         Command::Ocr(arguments) => commands::ocr(&arguments),
         Command::Diff(arguments) => commands::diff(&arguments),

@@ -111,6 +111,7 @@ impl<'a> Trial<'a> {
         let setup = &mut device.setup;
         (setup.evidence, setup.update_baselines) = (evidence, run.options.update_baselines);
         setup.trail = trail.cloned();
+        setup.soundings = run.options.survey.map(|survey| survey.begin_attempt(case.order));
         if site == Site::Old {
             (setup.base_url, setup.update_baselines) = (run.options.against.clone(), false);
             run.options

@@ -13,6 +13,7 @@ use truetap_report::{RESULT_JSON, Reporter, RunEvent, RunInfo, RunResult};
 use truetap_steps::Logins;
 
 use crate::attempts::{EVIDENCE, Trial};
+use crate::calibration::Survey;
 use crate::queue::Queue;
 use crate::{Case, Ledger, Live, Plan, Problem};
 
@@ -33,6 +34,7 @@ pub struct RunOptions<'a> {
     pub live: Option<&'a Live>,
     pub ledger: Option<&'a Ledger>,
     pub on_failure: Option<OnFailure<'a>>,
+    pub(crate) survey: Option<&'a Survey>,
 }
 
 impl RunOptions<'_> {
@@ -46,6 +48,7 @@ impl RunOptions<'_> {
             live: None,
             ledger: None,
             on_failure: None,
+            survey: None,
         }
     }
 }

@@ -35,6 +35,6 @@ pub use login::{Login, Logins};
 pub use mocks::{MockCall, MockCalls};
 pub use probe::Fence;
 pub use setup::Setup;
-pub use soundings::{Sounding, Soundings};
+pub use soundings::{Sounding, Soundings, StandIn};
 pub use tester::{Ran, Tester};
 pub use trail::{Sent, Trace, Trail, Trodden};

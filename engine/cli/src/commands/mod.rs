@@ -1,5 +1,6 @@
 //! One file for each command.
 
+mod calibrate;
 mod completions;
 mod demo;
 mod diff;
@@ -13,6 +14,7 @@ mod report;
 mod run;
 mod watch;
 
+pub use calibrate::{Calibrate, calibrate};
 pub use completions::completions;
 pub use demo::{Demo, demo};
 pub use diff::{Diff, diff};

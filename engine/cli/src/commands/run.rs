@@ -26,7 +26,7 @@ pub fn announce(plan: &Plan) -> Result<(), Problems> {
     Ok(())
 }
 
-fn new_run_folder(project: &Project) -> Result<PathBuf, Problem> {
+pub fn new_run_folder(project: &Project) -> Result<PathBuf, Problem> {
     project.root.make_local_folder().map_err(failing("can't write to .truetap"))?;
     let time = jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S");
     let folder = project.runs_folder().join(format!("{time}-{}", std::process::id()));

@@ -25,7 +25,7 @@ impl Notation {
 
     /// Quoted, unless Rhai takes it bare.
     pub fn key(self, key: &str) -> String {
-        let is_name = key.is_ascii() && rhai::is_valid_function_name(key) && rhai::Token::lookup_symbol_from_syntax(key).is_none();
+        let is_name = key.is_ascii() && rhai::is_valid_identifier(key) && self.is_valid(&format!("#{{ {key}: 0 }}"));
         if self == Notation::Rhai && is_name { key.to_owned() } else { self.value(&key.into()) }
     }
 
