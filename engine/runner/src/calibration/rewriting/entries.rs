@@ -16,11 +16,13 @@ pub fn rearranged(text: &str, entries: &[Entry], stays: &[bool], added: &[String
     let at = |place: usize| place..place;
     match (added.is_empty(), line_break_before(text, last).zip(line_end_after(text, last))) {
         (true, _) if last.comma.is_none() => {
-            splices.extend(last_staying.and_then(|it| entries[it].comma).map(|comma| (comma..comma + 1, String::new())));
+            splices
+                .extend(last_staying.and_then(|it| entries[it].comma).map(|comma| (comma..comma + 1, String::new())));
         }
         (true, _) => {}
         (false, Some((line_break, line_end))) => {
-            let lines: Vec<String> = added.iter().map(|entry| format!("{}{entry}", &text[line_break.clone()])).collect();
+            let lines: Vec<String> =
+                added.iter().map(|entry| format!("{}{entry}", &text[line_break.clone()])).collect();
             splices.extend((last_stays && last.comma.is_none()).then(|| (at(last.value.span.end), ",".to_owned())));
             splices.push((at(line_end), lines.join(",") + if last.comma.is_some() { "," } else { "" }));
         }

@@ -127,7 +127,9 @@ impl<'a> Writer<'a> {
                     };
                     stays[place] = true;
                     splices.push((old[place].value.span.clone(), value));
-                    splices.extend((old[place].key != *key).then(|| (old[place].key_span.clone(), self.notation.key(key))));
+                    splices.extend(
+                        (old[place].key != *key).then(|| (old[place].key_span.clone(), self.notation.key(key))),
+                    );
                 }
                 splices.extend(entries::rearranged(self.text, old, &stays, &added));
             }

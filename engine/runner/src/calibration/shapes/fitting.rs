@@ -49,7 +49,8 @@ impl Fitter<'_> {
             }
             (Value::Object(map), Some(of)) if map.keys().all(|key| is_identifier(key)) => {
                 let entries = map.iter().enumerate();
-                let fitted = entries.map(|(at, (key, it))| (key.clone(), self.fit_item(at, it, &from.key(key), of, to)));
+                let fitted =
+                    entries.map(|(at, (key, it))| (key.clone(), self.fit_item(at, it, &from.key(key), of, to)));
                 map_from(map, from, fitted.collect())
             }
             _ => Fitted::Kept(from.clone()),

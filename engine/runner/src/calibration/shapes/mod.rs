@@ -43,7 +43,10 @@ impl Fitted {
             Fitted::New(_) => "+".to_owned(),
             Fitted::List(_, items) => format!("[{}]", items.iter().map(Fitted::outline).collect::<String>()),
             Fitted::Map(_, entries) => {
-                format!("{{{}}}", entries.iter().map(|(key, it)| format!("{key:?}{}", it.outline())).collect::<String>())
+                format!(
+                    "{{{}}}",
+                    entries.iter().map(|(key, it)| format!("{key:?}{}", it.outline())).collect::<String>()
+                )
             }
         }
     }

@@ -158,7 +158,8 @@ impl<'a> Moves<'a> {
 
     fn suggests(&self, clue: Clue, lost: &Lost, found: &Found) -> bool {
         let (value, shape) = (lost.part, found.part);
-        let are_beside = || lost.parent.clone().zip(found.parent.clone()).is_some_and(|it| self.same_maps.contains(&it));
+        let are_beside =
+            || lost.parent.clone().zip(found.parent.clone()).is_some_and(|it| self.same_maps.contains(&it));
         let is_nested = || lost.path.overlaps(&found.path) && lost.path != found.path;
         let fits = || shape.allows(value) || converted(value, shape).is_some();
         let is_same_kind = shape.has_kind_of(value);

@@ -33,12 +33,9 @@ pub enum Form {
     Scalar(Value),
     List(Vec<Written>),
     Map(Vec<Entry>),
-    /// Text with `${…}` in it.
-    Interpolated,
     /// A name that the file declares once, with what it is first given.
     Variable(Box<Written>),
-    /// With the outermost maps that are written in it.
-    Closure(Vec<Written>),
+    Closure,
     Computed,
 }
 
@@ -70,13 +67,13 @@ impl Written {
         if let Form::Scalar(value) = &self.form { Some(value) } else { None }
     }
 
-    /// The whole value, if no part of it is computed.
-    pub fn value(&self) -> Option<Value> {
-        match &self.form {
-            Form::Scalar(value) => Some(value.clone()),
+    /// With null for each part that is computed.
+    pub fn value(&self) -> Value {
+        match &self.resolved().form {
+            Form::Scalar(value) => value.clone(),
             Form::List(items) => items.iter().map(Written::value).collect(),
-            Form::Map(entries) => entries.iter().map(|it| Some((it.key.clone(), it.value.value()?))).collect(),
-            _ => None,
+            Form::Map(entries) => entries.iter().map(|it| (it.key.clone(), it.value.value())).collect(),
+            _ => Value::Null,
         }
     }
 }
@@ -106,16 +103,16 @@ mod tests {
     #[test]
     fn literals_mean_what_they_mean_to_rhai() {
         let text = r#"mock(#{ a: [-1_000, 0x10, 2.5e1, (), true], "b c": `x"y`, é: "\u00e9", })"#;
-        assert_eq!(arguments(text)[0].value(), Some(json!({ "a": [-1000, 16, 25.0, null, true], "b c": "x\"y", "é": "é" })));
+        assert_eq!(arguments(text)[0].value(), json!({ "a": [-1000, 16, 25.0, null, true], "b c": "x\"y", "é": "é" }));
     }
 
     #[test]
     fn what_is_computed_is_told_apart() {
-        let text = "let one = [1]; let two = 1; two += 1; let a = a; mock(one, two, `${one}`, #{}.len(), a, || #{ b: #{} })";
+        let text =
+            "let one = [1]; let two = 1; two += 1; let a = a; mock(one, two, `${one}`, #{}.len(), a, || #{ b: #{} })";
         let forms: Vec<Form> = arguments(text).into_iter().map(|it| it.form).collect();
-        assert!(matches!(&forms[0], Form::Variable(given) if given.value() == Some(json!([1]))));
-        assert_eq!(forms[1..5], [Form::Computed, Form::Interpolated, Form::Computed, Form::Computed]);
-        assert!(matches!(&forms[5], Form::Closure(maps) if maps.len() == 1));
+        assert!(matches!(&forms[0], Form::Variable(given) if given.value() == json!([1])));
+        assert_eq!(forms[1..], [Form::Computed, Form::Computed, Form::Computed, Form::Computed, Form::Closure]);
     }
 
     #[test]
@@ -132,7 +129,7 @@ mod tests {
         });
         let text = format!("mock({})", Notation::Rhai.value(&value));
         assert!(Notation::Rhai.is_valid(&text), "{text}");
-        assert_eq!(arguments(&text)[0].value().as_ref(), Some(&value));
-        assert_eq!(json_document(&Notation::Json.value(&value)).unwrap().value(), Some(value));
+        assert_eq!(arguments(&text)[0].value(), value);
+        assert_eq!(json_document(&Notation::Json.value(&value)).unwrap().value(), value);
     }
 }

@@ -84,7 +84,7 @@ impl Reader<'_> {
         }
         let (is_one_piece, map_opening) = (end == first_end, if self.engine.is_some() { "#{" } else { "{" });
         let form = match self.variables.get(&text[start..end]) {
-            _ if rest.starts_with('|') => Form::Closure(self.maps_in(first_end..end, followed)),
+            _ if rest.starts_with('|') => Form::Closure,
             _ if is_one_piece && rest.starts_with('[') => Form::List(self.items(start + 1, followed)?),
             _ if is_one_piece && rest.starts_with(map_opening) => {
                 Form::Map(self.entries(start + map_opening.len(), followed)?)
@@ -93,11 +93,7 @@ impl Reader<'_> {
                 let given = self.value(*given, followed + 1).filter(|it| it.form != Form::Computed);
                 given.map_or(Form::Computed, |given| Form::Variable(given.into()))
             }
-            _ => match self.scalar(start..end) {
-                Some(value) => Form::Scalar(value),
-                None if is_one_piece && rest.starts_with('`') => Form::Interpolated,
-                None => Form::Computed,
-            },
+            _ => self.scalar(start..end).map_or(Form::Computed, Form::Scalar),
         };
         Some(Written { span: start..end, form })
     }
@@ -135,16 +131,5 @@ impl Reader<'_> {
             entries.push(Entry { key, key_span, value, comma });
         }
         Some(entries)
-    }
-
-    fn maps_in(&self, span: Range<usize>, followed: usize) -> Vec<Written> {
-        let mut maps: Vec<Written> = Vec::new();
-        for start in tokens(self.text, span.start).map(|token| token.start).take_while(|start| *start < span.end) {
-            if self.text[start..].starts_with("#{") && maps.last().is_none_or(|last| last.span.end <= start) {
-                let map = past_piece(self.text, start).zip(self.entries(start + 2, followed));
-                maps.extend(map.map(|(end, entries)| Written { span: start..end, form: Form::Map(entries) }));
-            }
-        }
-        maps
     }
 }
