@@ -2,6 +2,7 @@
 
 mod bad_pages;
 mod bad_scripts;
+mod calibrate;
 mod declaring;
 mod demo;
 mod diff;

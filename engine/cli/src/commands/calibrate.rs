@@ -1,6 +1,5 @@
 //! `truetap calibrate`.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, value_parser};

@@ -1,7 +1,6 @@
 //! The project's files with the changes so far, held in memory until they are applied.
 
 use std::collections::BTreeMap;
-use std::io::Write;
 use std::sync::Arc;
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
