@@ -1,8 +1,11 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 use serde_json::json;
 use truetap_bindings::literals::{arguments_at, json_document};
 
 use super::*;
 use crate::calibration::discretion::Discretion;
+use crate::calibration::shapes::tests::value_of;
 use crate::calibration::shapes::{Shape, fit};
 
 /// `text` is JSON, or a script whose call of `f` is given the value.
@@ -64,4 +67,26 @@ fn what_is_computed_may_move_but_not_change() {
     let rewritten = |real| rewritten("f(#{ item_id: g() })", Some(json!({ "item_id": 1 })), real);
     assert_eq!(rewritten(json!({ "itemId": 2 })).unwrap(), "f(#{ itemId: g() })");
     assert_eq!(rewritten(json!({ "itemId": "2" })), None);
+}
+
+fn any_value() -> impl Strategy<Value = Value> {
+    let scalar = prop::sample::select(vec![json!(null), json!(true), json!(1), json!(7.25), json!("7"), json!("é\"}")]);
+    let key = prop::sample::select(vec!["id", "item_id", "itemId", "data", "name", "title", "total", "1", "fn"]);
+    scalar.prop_recursive(4, 24, 4, move |inner| {
+        let map = prop::collection::btree_map(key.clone(), inner.clone(), 0..5).prop_map(|map| json!(map));
+        prop_oneof![1 => prop::collection::vec(inner, 0..3).prop_map(Value::from), 3 => map]
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn the_text_says_what_was_decided_and_each_change_has_a_reason(mock in any_value(), real in any_value(), is_tall: bool) {
+        let (fitted, changes) = fit(&mock, &Shape::of(vec![&real]).unwrap(), &Discretion::default());
+        let text = if is_tall { format!("{mock:#}") } else { mock.to_string() };
+        let new: Value = serde_json::from_str(&rewritten(&text, None, real).unwrap()).unwrap();
+        prop_assert_eq!(&new, &value_of(&fitted, &mock));
+        prop_assert_eq!(new == mock, changes.iter().all(|change| change.is_doubt()), "{:?}", changes);
+    }
 }

@@ -138,8 +138,10 @@ impl Fitter<'_> {
         }
         let parents: Vec<Path> = entries.iter().filter_map(|(_, it)| it.origin()?.parent()).collect();
         let own = own.filter(|(_, from)| !scope.carried.contains(from));
-        let stays = own.is_some_and(|(_, from)| parents.contains(from));
-        let vacated = parents.into_iter().find(|it| !stays && !scope.carried.contains(it) && scope.moves.vacates(it));
+        let stays = own.is_some_and(|(map, from)| {
+            parents.contains(from) || map.keys().any(|key| shape.fields.contains_key(key.as_str()))
+        });
+        let vacated = parents.into_iter().find(|it| !stays && scope.moves.moves_whole(it, to));
         match (vacated, own) {
             // A map that has been put into an envelope, or taken out of one, keeps its text and is spoken of once.
             (Some(from), _) => {

@@ -7,7 +7,7 @@ mod moves;
 mod path;
 mod real;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 
 use serde_json::Value;
 

@@ -79,9 +79,11 @@ impl<'a> Moves<'a> {
         Moves { undecided: tie.map(|(lost, _)| moves.lost[lost].path.clone()), ..moves }
     }
 
-    /// Whether this is a map of the mock none of whose fields stays in its place.
-    pub fn vacates(&self, map: &Path) -> bool {
-        self.emptied.contains(map) || self.lost.iter().any(|lost| lost.path == *map)
+    /// Whether this is a map of the mock all of whose remaining fields go to that one.
+    pub fn moves_whole(&self, map: &Path, to: &Path) -> bool {
+        let is_vacated = self.emptied.contains(map) || self.lost.iter().any(|lost| lost.path == *map);
+        let mut leaving = self.made.iter().filter(|it| it.from.is_within(map));
+        is_vacated && leaving.all(|it| it.to.parent().as_ref() == Some(to))
     }
 
     fn gather(&mut self, value: &'a Value, from: &Path, shape: &'a Shape<'a>, to: &Path) {

@@ -3,7 +3,7 @@ use serde_json::json;
 use super::*;
 use crate::calibration::discretion::Discretion;
 
-fn value_of(fitted: &Fitted, old: &Value) -> Value {
+pub fn value_of(fitted: &Fitted, old: &Value) -> Value {
     match fitted {
         Fitted::Kept(path) => {
             let turn = |value: Value, turn: &Turn| match turn {
