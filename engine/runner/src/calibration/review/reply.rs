@@ -88,6 +88,8 @@ impl Review<'_> {
         let is_stale =
             |it: &Change| matches!(it, Change::Moved { .. } | Change::Converted(..) | Change::Inconvertible(..));
         let stale = changes.into_iter().flatten().filter(is_stale);
-        found.notes.extend(stale.map(|it| self.note(NeedsAPerson, pattern, format!("{it}, which its `patch` misses"))));
+        found
+            .notes
+            .extend(stale.map(|it| self.note(NeedsAPerson, pattern, format!("its `patch` is out of date: {it}"))));
     }
 }

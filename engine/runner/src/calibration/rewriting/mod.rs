@@ -28,8 +28,22 @@ pub fn edits_for(text: &str, notation: Notation, root: &Written, fitted: &Fitted
     let new = writer.text_of(fitted)?;
     // Otherwise a variable would be left behind, unused.
     let span = if writer.uses_root { &root.span } else { &root.resolved().span };
+    let inner = fitted.origin().filter(|path| !path.0.is_empty()).and_then(|path| writer.written_at(path));
+    let new =
+        inner.and_then(|inner| outdented(&new, indent_at(text, &inner.span), indent_at(text, span))).unwrap_or(new);
     writer.edits.push(Edit { span: span.clone(), text: new, outline: fitted.outline() });
     Some(writer.edits)
+}
+
+fn indent_at<'a>(text: &'a str, span: &Range<usize>) -> &'a str {
+    let line = text[..span.start].rsplit('\n').next().unwrap_or_default();
+    &line[..line.len() - line.trim_start().len()]
+}
+
+/// A value that has lost its envelope, unless some text in it may span lines.
+fn outdented(value: &str, from: &str, to: &str) -> Option<String> {
+    let is_safe = !["`", "#\"", "\\\n", "\\\r"].iter().any(|mark| value.contains(mark));
+    (is_safe && from.starts_with(to)).then(|| value.replace(&format!("\n{from}"), &format!("\n{to}")))
 }
 
 /// Whether what is written could have given this value. A parameter may hide a variable of the same name.

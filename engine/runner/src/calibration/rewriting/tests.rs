@@ -53,6 +53,8 @@ fn an_envelope_goes_around_the_text_as_it_is() {
     let real = json!({ "data": { "id": 2 }, "ok": true });
     assert_eq!(rewritten("f(#{id:1 /* ! */})", None, real).unwrap(), "f(#{ data: #{id:1 /* ! */}, ok: true })");
     assert_eq!(rewritten("f(#{ data: #{id:1} })", None, json!({ "id": 2 })).unwrap(), "f(#{id:1})");
+    let tall = |value: Value| format!("{value:#}");
+    assert_eq!(rewritten(&tall(json!({ "data": [1] })), None, json!([2])), Some(tall(json!([1]))));
 }
 
 #[test]

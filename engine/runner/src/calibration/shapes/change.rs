@@ -31,7 +31,7 @@ impl fmt::Display for Change {
             Change::Removed(at) => write!(formatter, "{at} is no longer sent"),
             Change::Moved { from, to, .. } if from.0.is_empty() => write!(formatter, "the reply is now within {to}"),
             Change::Moved { from, to, is_guess: false } => write!(formatter, "{from} is now {to}"),
-            Change::Moved { from, to, .. } => write!(formatter, "{from} seems to be {to} now; check its value"),
+            Change::Moved { from, to, .. } => write!(formatter, "{from} seems to be {to} now (a guess)"),
             Change::Converted(at, kind) => write!(formatter, "{at} is now {kind}"),
             Change::Inconvertible(at, kind) => {
                 write!(formatter, "{at} is now {kind}, which the mock's value can't be turned into")

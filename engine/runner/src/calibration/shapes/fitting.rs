@@ -11,6 +11,8 @@ use crate::calibration::names::{is_identifier, words};
 
 /// A new list shows its shape with a few items.
 const MOST_ITEMS_COPIED: usize = 3;
+const COUNTS: [&str; 2] = ["count", "total"];
+const COUNTED: [&str; 4] = ["items", "results", "records", "pages"];
 
 pub(in crate::calibration) fn fit(value: &Value, shape: &Shape, discretion: &Discretion) -> (Fitted, Vec<Change>) {
     let mut fitter = Fitter { discretion, changes: Vec::new(), sample: 0 };
@@ -160,13 +162,21 @@ impl Fitter<'_> {
 
     fn copy(&mut self, moves: &Moves, shape: &Shape, to: &Path) -> Fitted {
         let real = trimmed(shape.samples[self.sample % shape.samples.len()]);
-        let is_count = words(to.name()).iter().any(|word| ["count", "total"].contains(&word.as_str()));
-        // Beside an empty list, the real count would undo the scenario.
-        let counted = moves.lengths.iter().find(|(_, length)| is_count && *shape.samples[0] == *length);
-        let value = counted.map_or_else(|| self.discretion.redacted(&to.keys(), &real), |(own, _)| (*own).into());
+        let counted = own_count(moves, shape, to.name());
+        let value = counted.map_or_else(|| self.discretion.redacted(&to.keys(), &real), Value::from);
         self.changes.push(Change::Added { at: to.clone(), is_redacted: counted.is_none() && value != real });
         Fitted::New(value)
     }
+}
+
+/// The length of the mock's list, if a new field counts the real one. The real count would undo the scenario.
+fn own_count(moves: &Moves, shape: &Shape, name: &str) -> Option<usize> {
+    let (count, words) = (shape.samples[0].as_u64()?, words(name));
+    words.iter().find(|word| COUNTS.contains(&word.as_str()))?;
+    // A real list may be one page of many.
+    let counts_pages = words.iter().all(|word| COUNTS.iter().chain(&COUNTED).any(|it| it == word));
+    let counted = moves.lengths.iter().find(|(own, real)| count == *real as u64 || (*own == 0 && counts_pages));
+    counted.map(|(own, _)| *own)
 }
 
 fn map_from(old: &Map<String, Value>, from: &Path, entries: Vec<(String, Fitted)>) -> Fitted {

@@ -60,7 +60,7 @@ fn a_renamed_field_keeps_its_value() {
         &[
             "`cur` is now `currency`",
             "`in_stock` is now `inStock`",
-            "`name` seems to be `title` now; check its value",
+            "`name` seems to be `title` now (a guess)",
             "`user` is now `buyer`",
         ],
     );
@@ -68,11 +68,13 @@ fn a_renamed_field_keeps_its_value() {
 
 #[test]
 fn an_empty_list_stays_empty_in_an_envelope() {
-    let real = json!({ "data": [{ "id": 1 }], "errors": [], "total": 1 });
+    let real = json!({ "data": [{ "id": 1 }], "errors": [], "total": 24 });
     let reasons = ["`errors` is new", "`total` is new", "the reply is now within `data`"];
     assert_fits(json!([]), real, json!({ "data": [], "errors": [], "total": 0 }), &reasons);
     assert_fits(json!({ "items": [] }), json!([1]), json!([]), &["`items` is now the reply"]);
-    let reasons = ["`coupons` seems to be `offers` now; check its value"];
+    let (real, expected) = (json!({ "rows": [1], "row_count": 1 }), json!({ "rows": [7, 8], "row_count": 2 }));
+    assert_fits(json!({ "rows": [7, 8] }), real, expected, &["`row_count` is new"]);
+    let reasons = ["`coupons` seems to be `offers` now (a guess)"];
     assert_fits(json!({ "coupons": [] }), json!({ "offers": [1] }), json!({ "offers": [] }), &reasons);
 }
 
