@@ -138,6 +138,7 @@ impl<'a> Trial<'a> {
         let setup = &mut device.setup;
         (setup.evidence, setup.update_baselines) = (evidence, run.options.update_baselines);
         setup.trail = trail.cloned();
+        setup.soundings = run.options.survey.map(|survey| survey.begin_attempt(case.order));
         (setup.recorder, setup.replays) = (self.recorder.clone(), run.options.replays);
         setup.own_recording = Some(self.own_recording());
         if site == Site::Old {
