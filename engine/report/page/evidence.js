@@ -90,7 +90,7 @@ export function mocksCard({ mocks = [], replays = [] }) {
 /** @param {Case} testCase */
 export function sandboxNotice({ rests_on }) {
   const words = `This pass rests on ${rests_on}. It says nothing of the servers that were stood in for.`;
-  return rests_on ? element("p", { class: "card notice" }, words) : null;
+  return rests_on ? element("p", { class: "notice target", role: "note" }, words) : null;
 }
 
 /** @param {Case} testCase */

@@ -7,7 +7,7 @@ use truetap_driver::{Message, Speaker};
 
 use crate::matching::{Fields, Leeway, Miss};
 use crate::player::echoes;
-use crate::{Answer, Known, Player, Said};
+use crate::{Answer, Known, Player, Recording, Said};
 
 /// A longer silence is cut to this.
 const LONGEST_PAUSE_MS: i64 = 250;
@@ -44,13 +44,13 @@ impl Conversation {
         Conversation { entry: answer.number, next: 0, heard, owed: VecDeque::new() }
     }
 
-    fn script<'a>(&self, player: &'a Player) -> &'a [Said] {
-        player.recording.entries()[self.entry].messages.as_deref().unwrap_or_default()
+    fn script<'a>(&self, recording: &'a Recording) -> &'a [Said] {
+        recording.entries()[self.entry].messages.as_deref().unwrap_or_default()
     }
 
     /// Takes a message from the app.
     pub fn hear(&mut self, player: &mut Player, message: &Message, known: &Known) -> Result<(), Miss> {
-        let script = self.script(player);
+        let script = self.script(&player.recording);
         if is_heartbeat(message) {
             let beat = script.iter().position(|said| said.speaker == Speaker::App && is_heartbeat(&said.message));
             let is_answer = |place: &usize| {
@@ -79,7 +79,8 @@ impl Conversation {
             return Err(player.comparing(known, Leeway::Clocks, |it| Miss::of_message(socket, &sent, nearest, it)));
         };
         self.heard[place] = true;
-        player.swaps.add(bound);
+        let at_ms = script[place].at_ms;
+        player.swaps.add(bound, at_ms);
         Ok(())
     }
 
@@ -88,8 +89,9 @@ impl Conversation {
     }
 
     /// The server speaks once the app has done all that it had done when the server spoke before.
-    pub fn cue(&mut self, player: &Player, known: &Known) -> Cue {
-        let script = self.script(player);
+    pub fn cue(&mut self, player: &mut Player, known: &Known) -> Cue {
+        let recording = player.recording.clone();
+        let script = self.script(&recording);
         if let Some(place) = self.owed.pop_front() {
             return Cue::Say(for_today(&script[place].message, player, known), Duration::ZERO);
         }
@@ -109,6 +111,7 @@ impl Conversation {
             if is_servers {
                 let since_ms = before.map_or(player.recording.entries()[self.entry].ended_ms, |before| before.at_ms);
                 let pause = Duration::from_millis((said.at_ms - since_ms).clamp(0, LONGEST_PAUSE_MS) as u64);
+                player.said.push((said.at_ms, said.message.bytes().to_vec()));
                 return Cue::Say(for_today(&said.message, player, known), pause);
             }
         }

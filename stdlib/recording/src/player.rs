@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use memchr::memmem::Finder;
 use rustc_hash::FxHashMap;
-use truetap_driver::{Message, Request, Speaker};
+use truetap_driver::{Message, Reply, Request, Speaker};
 
 use crate::matching::{Comparison, Fields, Leeway, Miss, Order, Traits, title_of};
 use crate::progress::Progress;
@@ -39,8 +39,8 @@ pub struct Player {
     pub(crate) used: Vec<bool>,
     /// The entries that have been used, once each.
     served: Vec<usize>,
-    /// What the start state has given the app.
-    pub(crate) stored: String,
+    /// What the start state and sockets have given the app, and when in the recording.
+    pub(crate) said: Vec<(i64, Vec<u8>)>,
     progress: Progress,
 }
 
@@ -54,15 +54,7 @@ impl Player {
     pub fn new(recording: Arc<Recording>, staging: Staging) -> Player {
         let swaps = Swaps::between(&recording, staging.origin.as_deref());
         let used = vec![false; recording.entries().len()];
-        Player {
-            recording,
-            staging,
-            swaps,
-            used,
-            served: Vec::new(),
-            stored: String::new(),
-            progress: Progress::default(),
-        }
+        Player { recording, staging, swaps, used, served: Vec::new(), said: Vec::new(), progress: Progress::default() }
     }
 
     pub fn entry(&self, answer: &Answer) -> &Entry {
@@ -96,7 +88,7 @@ impl Player {
     /// Has the values that `unique()` has given already stand for the recorded ones.
     pub fn equate_uniques(&mut self, start: &Start, made: &BTreeMap<String, Vec<String>>) {
         let pairs = made.iter().filter_map(|(word, today)| Some(start.uniques.get(word)?.iter().zip(today)));
-        self.swaps.add(pairs.flatten().map(|(recorded, today)| (recorded.clone(), today.clone())));
+        self.swaps.add(pairs.flatten().map(|(recorded, today)| (recorded.clone(), today.clone())), 0);
     }
 
     pub fn answer(&mut self, request: &Request, known: &Known) -> Result<Answer, Miss> {
@@ -127,7 +119,7 @@ impl Player {
     }
 
     fn spend(&mut self, number: usize, bound: Vec<(String, String)>) {
-        self.swaps.add(bound);
+        self.swaps.add(bound, self.recording.entries()[number].started_ms);
         if !std::mem::replace(&mut self.used[number], true) {
             self.served.push(number);
         }
@@ -180,25 +172,24 @@ impl Player {
     }
 
     pub(crate) fn comparing<T>(&self, known: &Known, leeway: Leeway, work: impl FnOnce(&Comparison) -> T) -> T {
-        let searched = RefCell::new(FxHashMap::<String, bool>::default());
-        let was_served =
-            |value: &str| *searched.borrow_mut().entry(value.to_owned()).or_insert_with(|| self.has_served(value));
+        let searched = RefCell::new(FxHashMap::<String, Option<i64>>::default());
+        let served_at =
+            |value: &str| *searched.borrow_mut().entry(value.to_owned()).or_insert_with(|| self.served_at(value));
         let Staging { ignored, is_whole, .. } = &self.staging;
         let (swaps, now_ms) = (&self.swaps, now_ms());
-        work(&Comparison { leeway, known, swaps, ignored, was_served: &was_served, is_whole: *is_whole, now_ms })
+        work(&Comparison { leeway, known, swaps, ignored, served_at: &served_at, is_whole: *is_whole, now_ms })
     }
 
-    fn has_served(&self, value: &str) -> bool {
+    fn served_at(&self, value: &str) -> Option<i64> {
         let finder = Finder::new(value);
         let is_in = |bytes: &[u8]| finder.find(bytes).is_some();
-        let mut entries = self.served.iter().rev().map(|&number| &self.recording.entries()[number]);
-        is_in(self.stored.as_bytes())
-            || entries.any(|entry| {
-                let mut heard = entry.messages.iter().flatten().filter(|it| it.speaker == Speaker::Server);
-                entry.reply().is_some_and(|reply| {
-                    is_in(&reply.body) || reply.headers.iter().any(|(_, value)| is_in(value.as_bytes()))
-                }) || heard.any(|said| is_in(said.message.bytes()))
-            })
+        let gives_it = |entry: &&Entry| {
+            let in_headers = |reply: &Reply| reply.headers.iter().any(|(_, value)| is_in(value.as_bytes()));
+            entry.reply().is_some_and(|reply| is_in(&reply.body) || in_headers(reply))
+        };
+        let entries = self.served.iter().map(|&number| &self.recording.entries()[number]);
+        let said = self.said.iter().filter(|(_, bytes)| is_in(bytes)).map(|(at_ms, _)| *at_ms);
+        entries.filter(gives_it).map(|entry| entry.started_ms).chain(said).min()
     }
 }
 

@@ -48,7 +48,7 @@ impl Player {
         let values = belongings.cookies.iter_mut().map(|cookie| &mut cookie.value);
         for value in values.chain(belongings.local_storage.values_mut()).chain(belongings.session_storage.values_mut())
         {
-            self.stored.extend([value, "\n"]);
+            self.said.push((0, value.clone().into()));
             *value = self.text_for_today(value, known);
         }
         belongings.origin = self.text_for_today(&belongings.origin, known);

@@ -1,13 +1,16 @@
 //! Values that were one thing in the recording and are another today.
 
+use rustc_hash::FxHashMap;
+
 use crate::Recording;
 use crate::privacy::as_component;
 use crate::replacer::{Place, Replacer};
 
 #[derive(Debug, Default)]
 pub(crate) struct Swaps {
-    /// As recorded, as today, and where it counts.
+    /// As recorded, as today, and where it counts. The last for a value wins.
     pairs: Vec<(String, String, Place)>,
+    bound_at: FxHashMap<String, i64>,
     pub to_today: Replacer,
     pub to_recorded: Replacer,
 }
@@ -29,25 +32,27 @@ impl Swaps {
         swaps
     }
 
-    pub fn add(&mut self, pairs: impl IntoIterator<Item = (String, String)>) {
-        let changed = pairs.into_iter().filter(|(recorded, today)| recorded != today);
-        let spelt = changed.flat_map(|(recorded, today)| {
-            [(as_component(&recorded), as_component(&today)), (recorded, today)].into_iter().rev()
-        });
-        self.extend(spelt.map(|(recorded, today)| (recorded, today, Place::Anywhere)));
+    /// `recorded_ms` is the time of the request or message that has brought them together.
+    pub fn add(&mut self, pairs: impl IntoIterator<Item = (String, String)>, recorded_ms: i64) {
+        let mut spelt = Vec::new();
+        for (recorded, today) in pairs.into_iter().filter(|(recorded, today)| recorded != today) {
+            self.bound_at.extend([(recorded.clone(), recorded_ms), (today.clone(), recorded_ms)]);
+            spelt.extend([(as_component(&recorded), as_component(&today)), (recorded, today)]);
+        }
+        self.extend(spelt.into_iter().map(|(recorded, today)| (recorded, today, Place::Anywhere)));
     }
 
-    /// Whether the value stands for another already, or another for it.
-    pub fn binds(&self, value: &str) -> bool {
-        self.pairs.iter().any(|(recorded, today, _)| recorded == value || today == value)
+    /// A value stands for one other, unless the request that made it up is sent anew.
+    pub fn may_bind(&self, recorded: &str, today: &str, recorded_ms: i64) -> bool {
+        self.bound_at.get(recorded).is_none_or(|at| *at == recorded_ms) && !self.bound_at.contains_key(today)
     }
 
     fn extend(&mut self, pairs: impl Iterator<Item = (String, String, Place)>) {
         let known = self.pairs.len();
         self.pairs.extend(pairs);
         if self.pairs.len() > known {
-            self.to_today = Replacer::new(self.pairs.iter().cloned(), false);
-            let reversed = self.pairs.iter().cloned().map(|(recorded, today, place)| (today, recorded, place));
+            self.to_today = Replacer::new(self.pairs.iter().rev().cloned(), false);
+            let reversed = self.pairs.iter().rev().cloned().map(|(recorded, today, place)| (today, recorded, place));
             self.to_recorded = Replacer::new(reversed, false);
         }
     }

@@ -109,3 +109,25 @@ fn a_scripts_own_requests_are_replayed_too() {
     edit(&project, "name: \"vase\"", "name: \"bowl\"");
     replay(&project).assert_verdicts(&["uncertain replay_miss"]);
 }
+
+#[test]
+fn a_body_counts_however_the_page_hands_it_over() {
+    let page = r#"<label>Name <input id=item></label><script>
+        const options = (body) => ({ method: "POST", headers: { "content-type": "application/json" }, body });
+        const json = () => JSON.stringify({ name: item.value });
+        const send = (request) => fetch(request).then(() => "Sent", () => "Refused").then(say);
+        </script>
+        <button onclick="send(new Request('/store/cart', options(json())).clone())">Clone</button>
+        <button onclick="send(new Request('/store/cart', options(new Blob([json()]))))">Blob</button>
+        <label>File <input type=file onchange="const body = new FormData(); body.set('name', item.value);
+            body.set('file', this.files[0]); send(new Request('/echo', { method: 'POST', body }))"></label>"#;
+    let cases = [r#"tap("Clone")"#, r#"tap("Blob")"#, r#"upload("File", "truetap.toml")"#].map(|step| {
+        format!(r#"test({step:?}, || {{ open("/app.html"); fill("Name", "mug"); {step}; assert("Sent"); }});"#)
+    });
+    let project = app(page, &cases.concat());
+    record(&project);
+    replay(&project).assert_verdicts(&["passed"; 3]);
+    edit(&project, "mug", "jug");
+    edit(&project, "Sent", "Refused");
+    replay(&project).assert_verdicts(&["uncertain replay_miss"; 3]);
+}

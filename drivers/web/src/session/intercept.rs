@@ -62,7 +62,11 @@ impl Session {
             return paused.response_error_reason.map(Fetched::Failed);
         };
         let headers = paused.response_headers.into_iter().map(|header| (header.name, header.value)).collect();
-        let head = Reply { status, headers, body: Vec::new() };
+        let mut head = Reply { status, headers, body: Vec::new() };
+        let cookies = self.cookies_set_by(&held.network_id).await;
+        if header(&head.headers, "set-cookie").is_none() {
+            head.headers.extend(cookies);
+        }
         let has = |name| header(&head.headers, name);
         if (300..400).contains(&status) && has("location").is_some() {
             return Some(Fetched::Whole(head));
@@ -82,7 +86,9 @@ impl Session {
         match routing {
             Routing::Pass => {}
             Routing::Watch(watcher) => {
-                self.state.lock().traffic.watchers.insert(held.id, watcher);
+                let mut state = self.state.lock();
+                state.set_cookies.await_for(&held.network_id);
+                state.traffic.watchers.insert(held.id, watcher);
                 pass.intercept_response = Some(true);
             }
             Routing::Overhear(overhearer) => self.overhear_body(&held.network_id, overhearer).await,

@@ -7,6 +7,7 @@ mod overhear;
 mod page_events;
 mod pipes;
 mod scripts;
+mod set_cookies;
 mod setup;
 mod state;
 mod traffic;

@@ -9,6 +9,7 @@ use truetap_driver::{Change, DriverError, Effect, ElementId, Event, EventSender,
 use super::overhear::Overheard;
 use super::pipes::Pipes;
 use super::scripts::Scripts;
+use super::set_cookies::SetCookies;
 use super::traffic::Traffic;
 
 /// How long a navigation or a tab that a page has asked for may take to begin.
@@ -115,6 +116,7 @@ pub struct State {
     pub interceptor: Option<Arc<dyn Interceptor>>,
     pub pipes: Pipes,
     pub overheard: Overheard,
+    pub set_cookies: SetCookies,
     pub scripts: Scripts,
     /// The last action has spoken to a worker, so what a worker now requests is its effect.
     pub asked_worker: bool,
@@ -149,6 +151,7 @@ impl State {
             interceptor: None,
             pipes: Pipes::default(),
             overheard: Overheard::default(),
+            set_cookies: SetCookies::default(),
             scripts: Scripts::default(),
             asked_worker: false,
             accept_dialogs: true,

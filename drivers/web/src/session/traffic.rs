@@ -117,6 +117,7 @@ impl Session {
                 withheld.into_iter().for_each(|request| self.ask_for_body(state, event.session, request));
             }),
             "Network.responseReceived" => read().for_each(|fields| state.request_answered(fields)),
+            "Network.responseReceivedExtraInfo" => state.note_raw_head(event),
             "Network.loadingFinished" | "Network.loadingFailed" => {
                 read().for_each(|fields| state.request_ended(fields))
             }

@@ -24,8 +24,8 @@ pub(crate) struct Comparison<'a> {
     pub swaps: &'a Swaps,
     /// The names of fields whose values don't count.
     pub ignored: &'a [String],
-    /// Whether the app has had this value from the recording.
-    pub was_served: &'a dyn Fn(&str) -> bool,
+    /// If the app has had this value from the recording: when the recording first gave it.
+    pub served_at: &'a dyn Fn(&str) -> Option<i64>,
     /// The app has had nothing from anywhere else, so it has made up what it was neither served nor told.
     pub is_whole: bool,
     pub now_ms: i64,
@@ -50,7 +50,7 @@ impl Comparison<'_> {
             Leeway::Clocks => instant_ms(&today.value).is_some(),
             Leeway::Randoms => instant_ms(&today.value).is_some() || is_token(&today.value),
         };
-        Some(if may_vary && !self.is_given(&today.value) { self.leeway } else { Leeway::Placeholders })
+        Some(if may_vary && !self.is_given(&today.value, i64::MAX) { self.leeway } else { Leeway::Placeholders })
     }
 
     /// If the two agree: the values, recorded and today's, that stand for each other from now on.
@@ -90,8 +90,9 @@ impl Comparison<'_> {
     }
 
     /// A value from the script or from the recording is neither a reading of the clock nor drawn at random.
-    fn is_given(&self, value: &str) -> bool {
-        self.known.typed.iter().any(|typed| typed.contains(value)) || (self.was_served)(value)
+    fn is_given(&self, value: &str, before_ms: i64) -> bool {
+        self.known.typed.iter().any(|typed| typed.contains(value))
+            || (self.served_at)(value).is_some_and(|at| at < before_ms)
     }
 
     fn read_the_clock(&self, recorded: &Field, today: &Field, recorded_ms: i64) -> bool {
@@ -103,7 +104,7 @@ impl Comparison<'_> {
             (old - recorded_ms).abs() <= CLOCK_SLACK_MS || today.names_a_time() || today.value.contains(':');
         // Someone has chosen a time that falls on the minute.
         let were_chosen = old % MINUTE_MS == 0 && new % MINUTE_MS == 0;
-        moved_with_clock && is_a_time && !were_chosen && !(self.was_served)(&recorded.value)
+        moved_with_clock && is_a_time && !were_chosen && !self.is_given(&recorded.value, recorded_ms)
     }
 
     fn are_made_up(&self, recorded: &Field, today: &Field, recorded_ms: i64) -> bool {
@@ -122,8 +123,7 @@ impl Comparison<'_> {
         };
         look_random
             && self.leeway_for(today) == Some(Leeway::Randoms)
-            && !self.is_given(old)
-            && !self.swaps.binds(old)
-            && !self.swaps.binds(new)
+            && !self.is_given(old, recorded_ms)
+            && self.swaps.may_bind(old, new, recorded_ms)
     }
 }

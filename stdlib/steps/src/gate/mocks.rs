@@ -139,7 +139,7 @@ impl Tester {
         let given =
             super::shelf::apart(move || Answer::read(&root, &map, is_for_sockets)).await.map_err(Failure::script)?;
         // What a closure will answer is not known beforehand.
-        self.stand_in_the_way(given.reply.feed().is_some() || reply.is_none()).await?;
+        self.stand_in_the_way(is_for_sockets || given.reply.feed().is_some() || reply.is_none()).await?;
         let mut state = self.gate.state.lock();
         let (number, times) = (state.rules.iter().count(), given.reply.times());
         state.rules.add(

@@ -116,8 +116,8 @@ impl Gate {
     }
 
     fn cue(&self, place: usize, conversation: &mut Conversation, queue: &mut Queue) {
-        let state = self.state.lock();
-        while let Cue::Say(message, pause) = conversation.cue(&state.replays[place].player, &state.known) {
+        let State { replays, known, .. } = &mut *self.state.lock();
+        while let Cue::Say(message, pause) = conversation.cue(&mut replays[place].player, known) {
             queue.push(message, pause);
         }
     }
