@@ -24,7 +24,7 @@ lint: node_modules
 
 bench:
 	@tools/setup browser node ocr
-	cargo build --locked --release --package truetap
+	cargo build --locked --release --package truetap --package truetap-recording --bins --examples
 	node tests/bench/run.js
 
 install:

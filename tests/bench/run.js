@@ -10,6 +10,7 @@ import { caseName, generate } from "./generate.js";
 import { measure } from "./measure.js";
 import { readOptions, TARGET, USAGE } from "./options.js";
 import { timeReloads } from "./reload.js";
+import { timeSandbox } from "./sandbox.js";
 import { compareDiffs } from "./sight/diff.js";
 import { compareOcr } from "./sight/ocr.js";
 import { timeSweeps } from "./sight/sweep.js";
@@ -37,7 +38,8 @@ try {
 async function bench(options) {
   installPackages();
   if (options.parts.includes("playwright")) await compareAll(options);
-  const others = { reload: timeReloads, ocr: compareOcr, diff: compareDiffs, sweep: timeSweeps, taps: judgeTaps };
+  const visual = { ocr: compareOcr, diff: compareDiffs, sweep: timeSweeps, taps: judgeTaps };
+  const others = { reload: timeReloads, ...visual, sandbox: timeSandbox };
   for (const [part, run] of Object.entries(others)) {
     if (options.parts.includes(part)) console.log(`\n${await run(options, interruption.signal)}`);
   }

@@ -11,7 +11,7 @@ use super::host::Host;
 use crate::adaptation::Persona;
 use crate::arguments::{to_json, written};
 use crate::declare::Declaration;
-use crate::engine::Raised;
+use crate::engine::{Raised, text_in};
 use crate::kept::Kept;
 use crate::loading::{Library, Part};
 
@@ -29,6 +29,8 @@ pub(super) struct Adaptation {
     pub persona: Persona,
     pub account: Dynamic,
     pub region: Dynamic,
+    /// Each account's name and password, the case's own first.
+    pub passwords: Vec<(String, String)>,
     pub on_login: Option<Kept>,
     pub on_region: Option<Kept>,
     pub shared: Paths,
@@ -66,6 +68,7 @@ impl Adaptation {
             persona,
             account: Dynamic::UNIT,
             region: Dynamic::UNIT,
+            passwords: Vec::new(),
             on_login: None,
             on_region: None,
             shared: Paths::default(),
@@ -79,6 +82,11 @@ impl Adaptation {
     /// Takes a declaration of a file in `adapt/`.
     pub fn take(&mut self, declaration: Declaration) {
         let Persona { account, region, .. } = &self.persona;
+        if let Declaration::Account { name, details } = &declaration {
+            let place = if account.as_ref().is_some_and(|it| it.name == *name) { 0 } else { self.passwords.len() };
+            let password = details.iter().find(|(key, _)| key.to_lowercase().contains("password"));
+            self.passwords.splice(place..place, password.and_then(|(_, it)| Some((name.clone(), text_in(it)?))));
+        }
         match self.shared.take(declaration) {
             Some(Declaration::Account { name, details }) if account.as_ref().is_some_and(|it| it.name == name) => {
                 self.account = named(details, name)

@@ -50,9 +50,12 @@ impl Stage {
 
     /// Returns whether the hooks are being recorded or replayed, so that no login can be reused or left.
     pub fn replay_hooks(&self, replay: Option<&Foreseen>, has_own_hooks: bool) -> Raised<bool> {
-        let persona = self.host.adaptation.lock().persona.clone();
+        let adaptation = self.host.adaptation.lock();
+        let (persona, passwords) = (adaptation.persona.clone(), adaptation.passwords.clone());
+        drop(adaptation);
         let has_hooks = has_own_hooks || persona.account.is_some() || persona.region.is_some();
         let begun = self.host.drive(&self.engine, async |tester| {
+            tester.note_account_passwords(passwords);
             if let Some(Step { action: Action::Replay(call), site, .. }) =
                 replay.map(|it| &it.step).filter(|_| has_hooks)
             {

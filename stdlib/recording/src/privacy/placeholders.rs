@@ -17,7 +17,9 @@ static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
 pub struct Known {
     /// By the name of their variable.
     pub secrets: BTreeMap<String, String>,
-    /// What was typed into password fields, in order and once each.
+    /// The accounts' names and passwords.
+    pub accounts: Vec<(String, String)>,
+    /// What else was typed into password fields, in order and once each.
     pub passwords: Vec<String>,
     /// What was typed elsewhere.
     pub typed: Vec<String>,
@@ -64,7 +66,10 @@ impl Known {
     /// Secrets come first, since a password that is one is best known by its variable.
     pub(super) fn named(&self) -> impl Iterator<Item = (String, &str)> {
         let secrets = self.secrets.iter().map(|(name, value)| (name_of("secret", name), value.as_str()));
-        secrets.chain((1..).zip(&self.passwords).map(|(number, value)| (format!("password_{number}"), value.as_str())))
+        let accounts = self.accounts.iter().map(|(name, value)| (name_of("password_of", name), value.as_str()));
+        secrets
+            .chain(accounts)
+            .chain((1..).zip(&self.passwords).map(|(number, value)| (format!("password_{number}"), value.as_str())))
     }
 
     pub fn note_password(&mut self, password: &str) {

@@ -1,9 +1,11 @@
 //! What stands between the app and its servers: mocks first, then replays, and last the network.
 
 mod contracts;
+mod marking;
 mod mocks;
+mod own_recording;
 mod recorder;
-mod recording_steps;
+mod replay_step;
 mod replays;
 mod shelf;
 mod streams;
@@ -15,18 +17,20 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use parking_lot::Mutex;
 use tokio::sync::{mpsc, watch};
-use truetap_driver::{Fetched, Interceptor, Overhearer, Request, Routing};
-use truetap_evidence::{Failure, Served};
+use truetap_driver::{Fetched, Interceptor, Overhearer, Reply, Request, Routing};
+use truetap_evidence::{Failure, Reason, Served};
 use truetap_recording::Known;
 use truetap_sandbox::{Matched, Rules};
 
 use self::mocks::Mock;
 pub use self::mocks::{MockCall, MockCalls};
-pub use self::recorder::{OwnRecording, Recorder};
+pub use self::own_recording::OwnRecording;
+pub use self::recorder::Recorder;
 use self::replays::Replay;
 use self::streams::Outlet;
 pub use self::uniques::Uniques;
 use crate::Setup;
+use crate::failures::Outcome;
 
 /// How a request was answered.
 #[derive(Debug, Clone, Default)]
@@ -98,6 +102,26 @@ impl Gate {
         let mut found: Vec<_> = requests.rev().map(latest).map(Option::unwrap_or_default).collect();
         found.reverse();
         found
+    }
+
+    /// A script's own request: from a replay if one covers it, and else by `send`.
+    pub async fn exchange(
+        &self,
+        request: &Request,
+        send: impl Future<Output = Outcome<Reply>>,
+    ) -> Outcome<(Reply, Served)> {
+        if let Some(cast) = self.cast(request) {
+            let unreachable =
+                || Failure::new(Reason::Environment, format!("the recording has no reply from {}", request.url));
+            return match self.play(cast, request).await {
+                Routing::Answer(reply) => Ok((reply, Served::Replayed)),
+                _ => Err(unreachable().into()),
+            };
+        }
+        let watch = self.setup.recorder.as_ref().map(|recorder| recorder.watch(request));
+        let reply = send.await?;
+        watch.into_iter().for_each(|watch| drop(watch.given(Fetched::Whole(reply.clone()))));
+        Ok((reply, Served::Live))
     }
 
     fn note(&self, request: &Request, passage: Passage) {
