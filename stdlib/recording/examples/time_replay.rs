@@ -16,7 +16,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     recording.prepare();
     let load_ms = began.elapsed().as_secs_f64() * 1e3;
 
-    let (mut player, known) = (Player::new(recording.clone(), Staging { is_whole: true, ..Staging::default() }), Known::default());
+    let (mut player, known) =
+        (Player::new(recording.clone(), Staging { is_whole: true, ..Staging::default() }), Known::default());
     let mut match_ms = Vec::new();
     for entry in recording.entries().iter().filter(|_| flags.is_empty()) {
         // Today's request differs from the recorded one where the benchmark's file says so.

@@ -51,9 +51,6 @@ impl Session {
             return Headers::new();
         };
         let reported = tokio::time::timeout(PATIENCE, report.wait_for(Option::is_some)).await;
-        if reported.is_err() {
-            eprintln!("NOEXTRA {request}");
-        }
         let cookies = reported.ok().and_then(|cookies| cookies.ok()?.clone());
         self.state.lock().set_cookies.0.remove(request);
         cookies.unwrap_or_default()

@@ -84,8 +84,10 @@ impl Known {
 
     /// Puts today's secrets and passwords in. Other placeholders stay, and serve as the cookie or token.
     pub(crate) fn fill(&self, bytes: &mut Vec<u8>) {
+        // Today's value may need escapes where the recorded one did not.
+        let usual: &[u8] = if matches!(bytes.trim_ascii_start().first(), Some(b'{' | b'[')) { b"json" } else { b"" };
         let filled = PLACEHOLDER.replace_all(bytes, |found: &Captures| {
-            let wanted = found.get(2).map_or(&[][..], |spelling| spelling.as_bytes());
+            let wanted = found.get(2).map_or(usual, |spelling| spelling.as_bytes());
             let mut spellings = self.value_for(found).into_iter().flat_map(spelt);
             spellings.find(|(name, _)| name.as_bytes() == wanted).map_or(found[0].to_vec(), |(_, text)| text.into())
         });

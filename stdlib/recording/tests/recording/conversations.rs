@@ -14,7 +14,8 @@ fn talk(recorded: &[&str], today: &[&str]) -> Vec<String> {
         message: Message::Text(line[2..].to_owned()),
         at_ms: THEN_MS,
     };
-    let (socket, known, mut entries) = (Request::socket("ws://shop.test/live".to_owned()), Known::default(), entries(&[("GET /", "")]));
+    let (socket, known, mut entries) =
+        (Request::socket("ws://shop.test/live".to_owned()), Known::default(), entries(&[("GET /", "")]));
     (entries[0].request, entries[0].messages) = (socket.clone(), Some(recorded.iter().map(said).collect()));
     let mut player = player_of(entries, Some(Making::default()));
     let answer = player.answer(&socket, &known).unwrap();

@@ -91,7 +91,10 @@ fn a_tools_own_habits_are_undone() {
 #[test]
 fn a_request_whose_body_is_listed_or_left_out_is_still_matched() {
     let player = |request| {
-        player_of(load(har(request, json!({ "status": 200, "content": { "text": "yes" } }))).unwrap().entries().to_vec(), None)
+        player_of(
+            load(har(request, json!({ "status": 200, "content": { "text": "yes" } }))).unwrap().entries().to_vec(),
+            None,
+        )
     };
     let mut listed = player(json!({ "method": "post", "postData": { "params": [{ "name": "n", "value": "1 2" }] } }));
     assert_eq!(["n=1+2", "n=3"].map(|body| ask(&mut listed, &format!("POST /a {body}")).is_ok()), [true, false]);

@@ -17,7 +17,9 @@ const THEN_MS: i64 = 1_741_082_404_500;
 
 /// From `POST /cart {"sku":1}`. A body is JSON, multipart or a form, by its looks.
 fn request(line: &str) -> Request {
-    let [method, address, body] = line.splitn(3, ' ').chain([""; 2]).take(3).collect::<Vec<_>>()[..] else { unreachable!() };
+    let [method, address, body] = line.splitn(3, ' ').chain([""; 2]).take(3).collect::<Vec<_>>()[..] else {
+        unreachable!()
+    };
     let kind = match body.bytes().next() {
         Some(b'{' | b'[') => "application/json",
         Some(b'-') => "multipart/form-data; boundary=x",

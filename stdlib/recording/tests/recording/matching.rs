@@ -10,7 +10,9 @@ const UUID: &str = "3f0c8a52-7b1e-4d69-9a44-c2e5d81b6f07";
 const OTHER_UUID: &str = "91d2b7e0-55aa-4c10-8f3e-0a7c6d5e4f21";
 
 fn form(boundary: &str, stars: u8, photo: &str) -> String {
-    let part = |head: &str, content: &str| format!("--{boundary}\r\nContent-Disposition: form-data; {head}\r\n\r\n{content}\r\n");
+    let part = |head: &str, content: &str| {
+        format!("--{boundary}\r\nContent-Disposition: form-data; {head}\r\n\r\n{content}\r\n")
+    };
     let parts = part("name=\"stars\"", &stars.to_string()) + &part("name=\"photo\"; filename=\"a.png\"", photo);
     format!("POST /reviews {parts}--{boundary}--\r\n")
 }
@@ -42,7 +44,10 @@ fn noise_may_differ() {
         ("POST /a csrfmiddlewaretoken=abc&n=1", "POST /a n=1&csrfmiddlewaretoken=def"),
         (&form("one", 5, "png"), &form("another", 5, "png")),
         (&form("one", 5, ""), &form("another", 5, "png")),
-        (&graphql("query Cart { cart(of: \"a  b\") { id, total } }", 1), &graphql("query Cart{cart(of:\"a  b\"){\n id\n total}}", 1)),
+        (
+            &graphql("query Cart { cart(of: \"a  b\") { id, total } }", 1),
+            &graphql("query Cart{cart(of:\"a  b\"){\n id\n total}}", 1),
+        ),
     ];
     for (recorded, today) in pairs {
         assert_eq!(ask(&mut player(&[(recorded, "yes")]), today).as_deref(), Ok("yes"), "{recorded}");

@@ -39,7 +39,10 @@ fn a_poll_goes_through_its_replies_and_stays_at_the_last() {
 fn a_graphql_query_is_a_read_and_a_mutation_a_write() {
     let (read, write) = (r#"POST /graphql {"query":"{ cart }"}"#, r#"POST /graphql {"query":"mutation { add }"}"#);
     let mut player = player(&[(read, "empty"), (write, "added"), (read, "one")]);
-    assert_eq!([read, read, write, read].map(|line| ask(&mut player, line).unwrap()), ["empty", "empty", "added", "one"]);
+    assert_eq!(
+        [read, read, write, read].map(|line| ask(&mut player, line).unwrap()),
+        ["empty", "empty", "added", "one"]
+    );
 }
 
 #[test]

@@ -62,7 +62,10 @@ fn a_value_that_is_later_sent_as_a_credential_goes_from_everywhere() {
     let mut tape = tape(vec![
         (request("POST /login user=ada&password=hunter"), reply(&issued, &[("Set-Cookie", "sid=xyz; HttpOnly")])),
         (with_header("GET /a?t=BEARER-123", "Authorization", "Bearer BEARER-123"), reply("", &[])),
-        (with_header("GET /b", "Cookie", "visitor=COOKIE-456789; lang=de; sid=xyz"), reply("", &[("Set-Cookie", "lang=fr")])),
+        (
+            with_header("GET /b", "Cookie", "visitor=COOKIE-456789; lang=de; sid=xyz"),
+            reply("", &[("Set-Cookie", "lang=fr")]),
+        ),
         (with_header("GET /c", "X-Auth-Token", jwt), reply("", &[])),
     ]);
     let socket = tape.begin(Request::socket("ws://shop.test/live".to_owned()));
@@ -72,7 +75,9 @@ fn a_value_that_is_later_sent_as_a_credential_goes_from_everywhere() {
     for gone in ["BEARER", "COOKIE-", "SIGNATURE", "REFRESH", "xyz", "hunter"] {
         assert!(!text.contains(gone), "{gone} is in {text}");
     }
-    for kept in ["lang=fr", "user=ada", "eyJzdWIiOiJhZGEifQ.__authorization_x_auth_token__", "sid=__cookie_sid__; HttpOnly"] {
+    for kept in
+        ["lang=fr", "user=ada", "eyJzdWIiOiJhZGEifQ.__authorization_x_auth_token__", "sid=__cookie_sid__; HttpOnly"]
+    {
         assert!(text.contains(kept), "{kept} is not in {text}");
     }
 }
@@ -82,7 +87,10 @@ fn a_password_that_is_a_common_word_goes_only_where_it_is_a_whole_value() {
     let exchanges = vec![(request("POST /admin/login word=admin"), reply(r#"{"admin":"admin","at":"/admin/"}"#, &[]))];
     let (recording, _) = finished(tape(exchanges), &Known { passwords: vec!["admin".to_owned()], ..Known::default() });
     let entry = &recording.entries()[0];
-    assert_eq!((entry.request.url.as_str(), &entry.request.body[..]), ("http://shop.test/admin/login", &b"word=__password_1__"[..]));
+    assert_eq!(
+        (entry.request.url.as_str(), &entry.request.body[..]),
+        ("http://shop.test/admin/login", &b"word=__password_1__"[..])
+    );
     assert_eq!(entry.reply().unwrap().body, br#"{"admin":"__password_1__","at":"/admin/"}"#);
 }
 

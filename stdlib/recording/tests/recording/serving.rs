@@ -22,7 +22,8 @@ fn served(recorded: Reply) -> Reply {
 #[test]
 fn the_recorded_origin_becomes_todays_and_no_other_does() {
     let others = "https://shop.test.example https://shop.test:8443 https://cdn.shop.test https://shop.tester";
-    let body = served(reply(&format!(r#"https://shop.test/x wss://shop.test "https:\/\/shop.test". {others}"#), &[])).body;
+    let body =
+        served(reply(&format!(r#"https://shop.test/x wss://shop.test "https:\/\/shop.test". {others}"#), &[])).body;
     let expected = format!(r#"http://localhost:81/x ws://localhost:81 "http:\/\/localhost:81". {others}"#);
     assert_eq!(String::from_utf8(body).unwrap(), expected);
 }
