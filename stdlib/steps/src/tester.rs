@@ -199,14 +199,8 @@ impl Tester {
 
     /// An app whose request was aborted is not at fault for what follows.
     fn excused_by_miss(&self, failure: Failure) -> Failure {
-        match self
-            .gate
-            .miss()
-            .filter(|_| failure.reason.verdict() == Verdict::Failed && failure.reason != Reason::Crash)
-        {
-            Some(miss) => Failure { site: failure.site.or(miss.site.clone()), ..miss },
-            None => failure,
-        }
+        let blames_app = failure.reason.verdict() == Verdict::Failed && failure.reason != Reason::Crash;
+        self.gate.miss().filter(|_| blames_app).unwrap_or(failure)
     }
 
     pub fn uniques(&self) -> Uniques {

@@ -63,11 +63,14 @@ impl Gate {
         !self.state.lock().replays.is_empty()
     }
 
-    fn begin_action(&self, title: String, action: &Action) {
+    fn begin_action(&self, title: String, step: &Step) {
         let State { replays, actions, known, .. } = &mut *self.state.lock();
         known.secrets = self.setup.secrets.named();
-        texts_in(serde_json::to_value(action).unwrap_or_default(), &mut known.typed);
-        replays.iter_mut().for_each(|replay| replay.player.advance(&title));
+        texts_in(serde_json::to_value(&step.action).unwrap_or_default(), &mut known.typed);
+        for replay in replays {
+            replay.player.advance(&title);
+            replay.site = step.site.clone();
+        }
         self.setup.recorder.iter().for_each(|it| it.with_tape(|tape| tape.making.steps.push(title.clone())));
         actions.push(title);
         self.progress.send_replace(());
@@ -106,7 +109,7 @@ impl Tester {
         if self.gate.follows_steps() && self.log.steps.len() > 1 {
             self.let_requests_end(STEP_PATIENCE).await?;
         }
-        self.gate.begin_action(self.setup.secrets.mask(&title), &step.action);
+        self.gate.begin_action(self.setup.secrets.mask(&title), step);
         Ok(())
     }
 

@@ -17,6 +17,7 @@ pub(super) struct Replay {
     /// What it has no answer to goes to the network.
     pub falls_through: bool,
     pub is_own_make: bool,
+    /// That of the latest action, which is the likeliest cause of a miss.
     pub site: Site,
     pub hits: u32,
 }
