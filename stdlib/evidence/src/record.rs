@@ -210,7 +210,7 @@ pub struct RequestRecord {
     /// `document`, `fetch`, `script`, `image` and the like.
     pub resource: String,
     pub served: Served,
-    /// What a replay has to say of it.
+    /// What a replay or a contract has to say of it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
     /// Missing when no reply came.

@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use truetap_driver::{Message, Speaker};
 
+use crate::heartbeats::is_heartbeat;
 use crate::matching::{Fields, Leeway, Miss};
 use crate::player::echoes;
-use crate::{Answer, Known, Player, Recording, Said};
+use crate::{Answer, Entry, Known, Player, Recording, Said};
 
 /// A longer silence is cut to this.
 const LONGEST_PAUSE_MS: i64 = 250;
-const HEARTBEAT_WORDS: [&str; 4] = ["ping", "pong", "heartbeat", "keepalive"];
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Cue {
@@ -23,6 +23,7 @@ pub enum Cue {
 
 pub struct Conversation {
     entry: usize,
+    url: String,
     /// The first recorded message that has not had its turn.
     next: usize,
     /// Which of the app's recorded messages have come.
@@ -31,17 +32,16 @@ pub struct Conversation {
     owed: VecDeque<usize>,
 }
 
-/// Engine.IO's are single digits.
-fn is_heartbeat(message: &Message) -> bool {
-    let fields = Fields::of_message(message.bytes());
-    let says_so = |text: &str| HEARTBEAT_WORDS.iter().any(|word| text.trim().eq_ignore_ascii_case(word));
-    matches!(message.bytes(), b"2" | b"3" | b"\n") || fields.all().any(|it| says_so(&it.value) || says_so(it.key()))
-}
-
 impl Conversation {
     pub fn new(player: &Player, answer: &Answer) -> Conversation {
         let heard = vec![false; player.entry(answer).messages.as_ref().map_or(0, Vec::len)];
-        Conversation { entry: answer.number, next: 0, heard, owed: VecDeque::new() }
+        Conversation {
+            entry: answer.number,
+            url: player.entry(answer).request.url.clone(),
+            next: 0,
+            heard,
+            owed: VecDeque::new(),
+        }
     }
 
     fn script<'a>(&self, recording: &'a Recording) -> &'a [Said] {
@@ -51,12 +51,13 @@ impl Conversation {
     /// Takes a message from the app.
     pub fn hear(&mut self, player: &mut Player, message: &Message, known: &Known) -> Result<(), Miss> {
         let script = self.script(&player.recording);
-        if is_heartbeat(message) {
-            let beat = script.iter().position(|said| said.speaker == Speaker::App && is_heartbeat(&said.message));
+        if self.is_heartbeat(message) {
+            let beat = script.iter().position(|said| said.speaker == Speaker::App && self.is_heartbeat(&said.message));
             let is_answer = |place: &usize| {
-                script.get(*place).is_some_and(|it| it.speaker == Speaker::Server && is_heartbeat(&it.message))
+                script.get(*place).is_some_and(|it| it.speaker == Speaker::Server && self.is_heartbeat(&it.message))
             };
-            self.owed.extend(beat.map(|beat| beat + 1).filter(is_answer));
+            let answer = beat.map(|beat| beat + 1).filter(is_answer);
+            self.owed.extend(answer);
             return Ok(());
         }
         let mut bytes = message.bytes().to_vec();
@@ -84,8 +85,12 @@ impl Conversation {
         Ok(())
     }
 
+    fn is_heartbeat(&self, message: &Message) -> bool {
+        is_heartbeat(message, &self.url)
+    }
+
     fn awaits(&self, said: &Said) -> bool {
-        said.speaker == Speaker::App && !matches!(said.message, Message::Close(_)) && !is_heartbeat(&said.message)
+        said.speaker == Speaker::App && !matches!(said.message, Message::Close(_)) && !self.is_heartbeat(&said.message)
     }
 
     /// The server speaks once the app has done all that it had done when the server spoke before.
@@ -97,12 +102,14 @@ impl Conversation {
         }
         while let Some(said) = script.get(self.next) {
             let before = self.next.checked_sub(1).map(|place| &script[place]);
-            let answers_heartbeat = is_heartbeat(&said.message)
-                && before.is_some_and(|it| it.speaker == Speaker::App && is_heartbeat(&it.message));
-            // A socket that closed out of the blue was closed by the app, or by its leaving the page.
+            let answers_heartbeat = self.is_heartbeat(&said.message)
+                && before.is_some_and(|it| it.speaker == Speaker::App && self.is_heartbeat(&it.message));
+            // A socket closes as its page is left.
+            let opens_page =
+                |it: &Entry| it.request.resource == "document" && it.step == said.step && it.started_ms <= said.at_ms;
             let is_apps_doing = matches!(said.message, Message::Close(_))
-                && player.recording.entries()[self.entry].request.is_socket()
-                && before.is_none_or(|before| before.step != said.step);
+                && recording.entries()[self.entry].request.is_socket()
+                && recording.entries()[self.entry..].iter().any(opens_page);
             let is_servers = said.speaker == Speaker::Server && !answers_heartbeat && !is_apps_doing;
             if (self.awaits(said) && !self.heard[self.next]) || (is_servers && !self.is_due(said, player)) {
                 break;
@@ -118,7 +125,7 @@ impl Conversation {
         Cue::Wait
     }
 
-    /// News of a write must not come before the write.
+    /// News of an action or a write must not come before it.
     fn is_due(&self, said: &Said, player: &Player) -> bool {
         let entries = player.recording.entries();
         let is_cause = |&write: &usize| {
@@ -126,8 +133,10 @@ impl Conversation {
             earlier.step == said.step && (entries[self.entry].started_ms..=said.at_ms).contains(&earlier.started_ms)
         };
         let mut causes = player.recording.index().writes.iter().copied().filter(is_cause).peekable();
-        said.step <= player.step()
-            && (said.step < player.step() || causes.peek().is_none() || causes.any(|write| player.used[write]))
+        let acted_ms = player.recording.making.as_ref().and_then(|making| making.acted_at(said.step));
+        let has_had_action = player.progress.has_acted || acted_ms.is_none_or(|acted_ms| said.at_ms < acted_ms);
+        let has_had_cause = causes.peek().is_none() || causes.any(|write| player.used[write]);
+        said.step < player.step() || (said.step == player.step() && has_had_action && has_had_cause)
     }
 }
 

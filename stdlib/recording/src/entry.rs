@@ -1,9 +1,11 @@
 //! What a recording holds.
 
+use std::io::Read;
 use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 use truetap_driver::{Message, Reply, Request, Speaker};
+use truetap_sandbox::MAX_BODY_BYTES;
 
 use crate::matching::Index;
 
@@ -33,6 +35,8 @@ pub struct Making {
     pub origin: Option<String>,
     /// The case's actions, without what they typed. Entries count them from 1.
     pub steps: Vec<String>,
+    /// When each touched the page or sent its request. Opening a page and waiting do neither.
+    pub acted_ms: Vec<Option<i64>>,
     /// How many of them came before the case's own.
     pub hook_steps: usize,
 }
@@ -70,6 +74,24 @@ pub struct Said {
     pub message: Message,
     pub at_ms: i64,
     pub step: usize,
+}
+
+impl Making {
+    pub(crate) fn acted_at(&self, step: usize) -> Option<i64> {
+        *self.acted_ms.get(step.checked_sub(1)?)?
+    }
+}
+
+/// An app may compress what it sends, which would hide its fields.
+pub(crate) fn with_plain_body(mut request: Request) -> Request {
+    let mut plain = Vec::new();
+    let mut inflate =
+        || flate2::read::GzDecoder::new(&request.body[..]).take(MAX_BODY_BYTES as u64).read_to_end(&mut plain);
+    if request.body.starts_with(b"\x1f\x8b") && inflate().is_ok() {
+        request.headers.retain(|(name, _)| !name.eq_ignore_ascii_case("content-encoding"));
+        request.body = plain;
+    }
+    request
 }
 
 impl Entry {

@@ -8,7 +8,8 @@ use memchr::memmem::Finder;
 use rustc_hash::FxHashMap;
 use truetap_driver::{Message, Reply, Request, Speaker};
 
-use crate::matching::{Comparison, Fields, Leeway, Miss, Order, Traits, title_of};
+use crate::entry::with_plain_body;
+use crate::matching::{Comparison, Fields, Leeway, Miss, Order, Traits, owed_writes, title_of};
 use crate::progress::Progress;
 use crate::swaps::Swaps;
 use crate::{Entry, Known, Recording, Said, Start, now_ms};
@@ -37,11 +38,13 @@ pub struct Player {
     pub(crate) staging: Staging,
     pub(crate) swaps: Swaps,
     pub(crate) used: Vec<bool>,
+    /// The writes that this flow must send, each once.
+    owed: Vec<bool>,
     /// The entries that have been used, once each.
     served: Vec<usize>,
     /// What the start state and sockets have given the app, and when in the recording.
     pub(crate) said: Vec<(i64, Vec<u8>)>,
-    progress: Progress,
+    pub(crate) progress: Progress,
 }
 
 /// What may follow once a request and an entry agree.
@@ -54,7 +57,18 @@ impl Player {
     pub fn new(recording: Arc<Recording>, staging: Staging) -> Player {
         let swaps = Swaps::between(&recording, staging.origin.as_deref());
         let used = vec![false; recording.entries().len()];
-        Player { recording, staging, swaps, used, served: Vec::new(), said: Vec::new(), progress: Progress::default() }
+        let owed = recording.making.as_ref().map(|it| owed_writes(recording.entries(), recording.index(), it));
+        let owed = owed.unwrap_or_else(|| used.clone());
+        Player {
+            recording,
+            staging,
+            swaps,
+            used,
+            owed,
+            served: Vec::new(),
+            said: Vec::new(),
+            progress: Progress::default(),
+        }
     }
 
     pub fn entry(&self, answer: &Answer) -> &Entry {
@@ -79,6 +93,32 @@ impl Player {
         self.progress.advance(self.recording.making.as_ref().map_or(&[], |making| &making.steps), title);
     }
 
+    /// The current step is about to touch the page.
+    pub fn act(&mut self) {
+        self.progress.has_acted = true;
+    }
+
+    /// These writes may come as often as they like, or not at all.
+    pub fn excuse(&mut self, is_excused: impl Fn(&Request) -> bool) {
+        for (owed, entry) in self.owed.iter_mut().zip(self.recording.entries()).filter(|(owed, _)| **owed) {
+            let mut request =
+                Request { method: entry.request.method.clone(), url: entry.request.url.clone(), ..Request::default() };
+            self.swaps.to_today.apply_to_text(&mut request.url);
+            *owed = !is_excused(&request);
+        }
+    }
+
+    fn unsent(&self) -> impl Iterator<Item = usize> {
+        self.recording.index().writes.iter().copied().filter(|&write| self.owed[write] && !self.used[write])
+    }
+
+    /// A write that one of today's steps set off when it was recorded, and that step's title.
+    pub fn forgotten_write(&self) -> Option<(String, &str)> {
+        let entry =
+            self.unsent().map(|it| &self.recording.entries()[it]).find(|it| self.progress.taken.contains(&it.step))?;
+        Some((title_of(&entry.request), self.recording.making.as_ref()?.steps.get(entry.step - 1)?))
+    }
+
     /// Takes all that was recorded up to the current step as done, by live servers.
     pub fn skip_the_past(&mut self) {
         let past = self.recording.entries().iter().map(|entry| (1..=self.progress.step).contains(&entry.step));
@@ -96,7 +136,7 @@ impl Player {
         let today = Fields::of(&translated);
         let traits = Traits::of(&translated, &today);
         let (number, bound, recorded) = match self.closest(&today, traits, known) {
-            Some((agreed, alike)) => self.check_order(request, agreed.0, traits, alike).map(|()| agreed)?,
+            Some(agreed) => self.check_order(request, agreed.0, traits).map(|()| agreed)?,
             None => {
                 let entries = self.recording.entries();
                 return Err(self.comparing(known, Leeway::Clocks, |it| Miss::among(entries, request, &translated, it)));
@@ -113,7 +153,12 @@ impl Player {
         }
         let translated = self.in_recorded_terms(request);
         let today = Fields::of(&translated);
-        if let Some(((number, bound, _), _)) = self.closest(&today, Traits::of(&translated, &today), known) {
+        let address = |request: &Request| (request.method.clone(), request.url.split('?').next().map(str::to_owned));
+        let with_other_values =
+            || self.unsent().find(|&it| address(&self.recording.entries()[it].request) == address(&translated));
+        let agreed =
+            self.closest(&today, Traits::of(&translated, &today), known).map(|(number, bound, _)| (number, bound));
+        if let Some((number, bound)) = agreed.or_else(|| Some((with_other_values()?, Vec::new()))) {
             self.spend(number, bound);
         }
     }
@@ -126,7 +171,7 @@ impl Player {
     }
 
     fn in_recorded_terms(&self, request: &Request) -> Request {
-        let mut request = request.clone();
+        let mut request = with_plain_body(request.clone());
         self.swaps.to_recorded.apply_to_text(&mut request.url);
         self.swaps.to_recorded.apply(&mut request.body);
         request
@@ -136,8 +181,7 @@ impl Player {
         Order { entries: self.recording.entries(), index: self.recording.index(), used: &self.used, step: self.step() }
     }
 
-    /// Also counts the entries that are much the same.
-    fn closest(&self, today: &Fields, traits: Traits, known: &Known) -> Option<(Agreed, usize)> {
+    fn closest(&self, today: &Fields, traits: Traits, known: &Known) -> Option<Agreed> {
         let address = today.without_body();
         let attempts =
             [(today, false, Leeway::Clocks), (today, false, Leeway::Randoms), (&address, true, Leeway::Clocks)];
@@ -145,26 +189,26 @@ impl Player {
             self.comparing(known, leeway, |comparison| {
                 let mut candidates = self.recording.index().candidates(today, lacks_body, comparison);
                 self.order().sort(&mut candidates, traits);
-                let agreed = candidates.iter().find_map(|&number| {
+                candidates.iter().find_map(|&number| {
                     let entry = &self.recording.entries()[number];
                     let recorded = Fields::of(&entry.request);
                     Some((number, comparison.agreement(&recorded, today, entry.started_ms)?, recorded))
-                });
-                agreed.map(|agreed| (agreed, candidates.len()))
+                })
             })
         })
     }
 
     /// Truetap's own recording is of this very flow, so a write too many or too few is another flow.
-    fn check_order(&self, request: &Request, number: usize, today: Traits, alike: usize) -> Result<(), Miss> {
-        let entries = self.recording.entries();
-        let objection = match () {
-            () if self.recording.making.is_none() => None,
-            () if today.is_write && self.used[number] && alike < Order::ROUTINE => Some(format!(
-                "the recording has it {}, and this is once more",
-                if alike == 1 { "once" } else { "twice" }
-            )),
-            () => self.order().unsent_write_before(number).map(|write| {
+    fn check_order(&self, request: &Request, number: usize, today: Traits) -> Result<(), Miss> {
+        let (entries, traits) = (self.recording.entries(), &self.recording.index().traits);
+        let bears_on_it = |&write: &usize| {
+            // Within one step, two requests may swap places.
+            let is_related = self.owed[number] || traits[write].topic == today.topic;
+            is_related && entries[write].step < entries[number].step
+        };
+        let objection = match self.owed[number] && self.used[number] {
+            true => Some("it has been sent as often as it was recorded, and this is once more".to_owned()),
+            false => self.unsent().find(bears_on_it).map(|write| {
                 format!("it was recorded after {}, which has not been sent", title_of(&entries[write].request))
             }),
         };

@@ -2,19 +2,21 @@
 
 #[derive(Debug, Default)]
 pub(crate) struct Progress {
-    /// The last step that was known by its title.
-    recognised: usize,
     pub step: usize,
+    /// That step has touched the page.
+    pub has_acted: bool,
+    /// The steps that have been known by their titles.
+    pub taken: Vec<usize>,
 }
 
 impl Progress {
     /// A step that the recording doesn't have is taken for its next one, reworded.
     pub fn advance(&mut self, recorded: &[String], title: &str) {
-        match recorded.iter().skip(self.recognised).position(|step| step == title) {
-            Some(skipped) => {
-                (self.recognised, self.step) = (self.recognised + skipped + 1, self.recognised + skipped + 1)
-            }
-            None => self.step += 1,
+        (self.step, self.has_acted) = (self.step + 1, false);
+        if let Some(skipped) = recorded.iter().skip(self.taken.last().copied().unwrap_or(0)).position(|it| it == title)
+        {
+            self.step = self.taken.last().unwrap_or(&0) + skipped + 1;
+            self.taken.push(self.step);
         }
     }
 }

@@ -6,7 +6,7 @@ use aho_corasick::{AhoCorasick, MatchKind};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Place {
     Anywhere,
-    /// As the whole value of a field, in a query, a form or JSON.
+    /// As the whole value of a field, in a query, a form, JSON, markup or a header.
     WholeValue,
     /// Not as the start of a longer host or port.
     Origin,
@@ -23,11 +23,16 @@ impl Place {
         match self {
             Place::Anywhere => true,
             Place::WholeValue => {
-                let ends_pair = matches!(after.first(), None | Some(b'&'));
-                let is_json =
-                    before.ends_with(b"\"") && after.starts_with(b"\"") && !after[1..].trim_ascii().starts_with(b":");
-                let is_part = before.ends_with(b"\r\n\r\n") && after.starts_with(b"\r\n");
-                (ends_pair && (before.is_empty() || before.ends_with(b"="))) || is_json || is_part
+                let is_key = after.get(1..).is_some_and(|rest| rest.trim_ascii_start().starts_with(b":"));
+                let is_quoted = |quote: &[u8]| before.ends_with(quote) && after.starts_with(quote) && !is_key;
+                let is_between = |opening: &[u8], closings: &[u8]| {
+                    before.ends_with(opening) && after.first().is_none_or(|next| closings.contains(next))
+                };
+                [&b"\""[..], b"'", b"\\\""].into_iter().any(is_quoted)
+                    || (before.is_empty() && after.is_empty())
+                    || [(&b"="[..], &b"&"[..]), (b">", b"<"), (b":", b"\r\n"), (b"\r\n\r\n", b"\r")]
+                        .into_iter()
+                        .any(|(opening, closings)| is_between(opening, closings))
             }
             Place::Origin => match after {
                 [b'.' | b':', next, ..] | [next, ..] if next.is_ascii_alphanumeric() => false,

@@ -2,7 +2,7 @@
 
 use cookie::Cookie;
 use cookie::time::Duration;
-use truetap_driver::{Belongings, Reply, Request};
+use truetap_driver::{Belongings, Reply, Request, header};
 use url::Url;
 
 use crate::replacer::{Place, Replacer};
@@ -39,7 +39,18 @@ impl Player {
         reply.headers.retain(|(_, value)| http::HeaderValue::try_from(value).is_ok());
         echoes.apply(&mut reply.body);
         self.translate(&mut reply.body, known);
-        Some(truetap_sandbox::finish_reply(reply, request))
+        let is_own_make = self.recording.making.is_some();
+        if is_own_make && header(&reply.headers, "content-type").is_some_and(|kind| kind.starts_with("text/html")) {
+            // Scripts and styles get today's origin and placeholders, and with them other digests.
+            Replacer::new([(" integrity=".to_owned(), " data-integrity=".to_owned(), Place::Anywhere)], false)
+                .apply(&mut reply.body);
+        }
+        let mut reply = truetap_sandbox::finish_reply(reply, request);
+        // What the page was not allowed to read stays so.
+        if is_own_make && header(&entry.reply()?.headers, "access-control-allow-origin").is_none() {
+            reply.headers.retain(|(name, _)| !name.starts_with("access-control-"));
+        }
+        Some(reply)
     }
 
     /// Takes them as given to the app.

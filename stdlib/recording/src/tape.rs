@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use truetap_driver::{Fetched, Message, Reply, Request, Speaker};
 
+use crate::entry::with_plain_body;
 use crate::privacy::redact;
 use crate::{Entry, FORMAT, Known, Making, Outcome, Recording, Said, Start, now_ms};
 
@@ -23,9 +24,20 @@ impl Tape {
         Tape { making, start, entries: Vec::new(), half_characters: BTreeMap::new(), is_sealed: false }
     }
 
+    pub fn begin_step(&mut self, title: String) {
+        self.making.steps.push(title);
+        self.making.acted_ms.push(None);
+    }
+
+    /// The step is about to touch the page.
+    pub fn act(&mut self) {
+        self.making.acted_ms.last_mut().into_iter().for_each(|acted| *acted = acted.or(Some(now_ms())));
+    }
+
     /// Returns the entry's number.
     pub fn begin(&mut self, request: Request) -> usize {
         let (now, step) = (now_ms(), self.making.steps.len());
+        let request = with_plain_body(request);
         let messages = request.is_socket().then(Vec::new);
         let entry =
             Entry { request, started_ms: now, ended_ms: now, step, ended_in: step, messages, ..Entry::default() };

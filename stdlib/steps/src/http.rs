@@ -23,6 +23,7 @@ static CLIENT: LazyLock<reqwest::Result<Client>> = LazyLock::new(|| {
 impl Tester {
     pub(crate) async fn http(&mut self, call: &HttpCall) -> Outcome<Value> {
         self.settle_briefly().await?;
+        self.gate.act();
         let mut method = Method::from_bytes(call.method.to_uppercase().as_bytes())
             .map_err(|_| Failure::script(format!("{:?} is not a method", call.method)))?;
         let mut url = self.resolve_address(&call.address)?;

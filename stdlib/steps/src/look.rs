@@ -177,7 +177,12 @@ impl Tester {
                 self.sightings.notice(&words);
             }
             Event::Progress => {}
-            Event::RequestSent { id, request } => self.traffic.sent(id, request, self.log.steps.len()),
+            Event::RequestSent { id, request } => {
+                let token =
+                    truetap_driver::header(&request.headers, "authorization").and_then(|it| it.rsplit(' ').next());
+                token.into_iter().for_each(|token| self.log.cookies.add_tokens_in(&format!("={token}")));
+                self.traffic.sent(id, request, self.log.steps.len())
+            }
             Event::RequestBody { id, body } => self.traffic.learn_body(id, body),
             Event::RequestAnswered { id, status } => self.traffic.answered(id, status),
             Event::RequestEnded { id, error, at } => self.traffic.ended(id, error, at),

@@ -55,6 +55,7 @@ impl Tester {
             Action::Js(source) => {
                 self.settle_briefly().await?;
                 self.last.quiet_at = None;
+                self.gate.act();
                 return Ok(self.browser()?.evaluate(source).await?);
             }
         }

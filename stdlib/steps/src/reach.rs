@@ -255,7 +255,7 @@ impl Tester {
             self.frame_step();
         }
         self.await_frame().await;
-        self.note_password_in(gesture);
+        self.mark_gesture(gesture).await;
         let landing = self.driver.perform(gesture).await;
         self.absorb();
         self.last.quiet_at = None;

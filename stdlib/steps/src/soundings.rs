@@ -48,12 +48,16 @@ impl Soundings {
         std::mem::take(&mut self.found.lock())
     }
 
+    pub(crate) fn may_send(&self, request: &Request) -> bool {
+        self.sends_writes || request.is_safe() || truetap_recording::is_graphql_query(request)
+    }
+
     /// Sends the request to its server as well. The app still gets what `routing` gives it.
     pub(crate) fn sound(&self, request: Request, rule: Option<usize>, mut routing: Routing) -> Routing {
         if !matches!(request.resource.as_str(), "fetch" | "xhr" | "document") {
             return routing;
         }
-        let is_sent = matches!(routing, Routing::Pass | Routing::Watch(_)) || request.is_safe() || self.sends_writes;
+        let is_sent = matches!(routing, Routing::Pass | Routing::Watch(_)) || self.may_send(&request);
         let answer = if let Routing::Answer(reply) = &mut routing { Some(self.as_drafted(reply)) } else { None };
         let (found, mut so_far) = (self.found.clone(), self.found.lock());
         let place = so_far.len();

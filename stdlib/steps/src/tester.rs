@@ -221,6 +221,10 @@ impl Tester {
         self.absorb();
         self.note_weak_assertions();
         self.await_frame().await;
+        if self.traffic.all_requests().any(|request| request.url.contains('=')) {
+            // A page may have put one into a URL. A device that has stopped answering has none to tell of.
+            let _ = tokio::time::timeout(Duration::from_secs(1), self.hide_cookies()).await;
+        }
         self.close_gate();
         self.driver.close().await;
         self.absorb();

@@ -48,7 +48,7 @@ fn another_flow_is_a_miss_that_says_how_it_differs() {
     record(&project);
     for (from, to, said) in [
         (r#""Quantity", "2""#, r#""Quantity", "3""#, "`quantity` in the body is 3, and was 2"),
-        (r#"tap("Add");"#, r#"tap("Add"); tap("Add");"#, "the recording has it once, and this is once more"),
+        (r#"tap("Add");"#, r#"tap("Add"); tap("Add");"#, "this is once more"),
         ("/app.html", "/app.html?sale=1", "`sale` in the query is \"1\", and was not sent"),
     ] {
         project.write("cases/main.rhai", BUY.replace(from, to).replace("`);", "`, #{ timeout_ms: 1500 });"));
@@ -130,4 +130,14 @@ fn a_body_counts_however_the_page_hands_it_over() {
     edit(&project, "mug", "jug");
     edit(&project, "Sent", "Refused");
     replay(&project).assert_verdicts(&["uncertain replay_miss"; 3]);
+}
+
+#[test]
+fn a_write_that_the_app_no_longer_sends_is_a_miss() {
+    let page = r#"<label>Name <input id=item></label><button onclick="item.value && post('/store/cart', {}); say('Saved')">Save</button>"#;
+    let project =
+        app(page, r#"test("saves", || { open("/app.html"); fill("Name", "mug"); tap("Save"); assert("Saved"); });"#);
+    record(&project);
+    edit(&project, "mug", "");
+    replay(&project).assert_verdicts(&["uncertain replay_miss"]).assert_says("which was never sent");
 }

@@ -30,7 +30,7 @@ fn record(project: &Project) -> String {
 #[test]
 fn a_typed_password_and_the_tokens_that_it_earns_become_placeholders() {
     let script = format!(
-        r#"test("greets", || {{ open("/app.html"); fill("Key word", {PASSWORD:?}); tap("Log in"); assert("Hello Ada"); }});"#
+        r#"test("greets", || {{ open("/app.html"); tap("Key word"); type_text({PASSWORD:?}); tap("Log in"); assert("Hello Ada"); }});"#
     );
     let project = app(PAGE, &script);
     let recorded = record(&project);

@@ -57,7 +57,7 @@ impl Stage {
         let begun = self.host.drive(&self.engine, async |tester| {
             tester.note_account_passwords(passwords);
             if let Some(Step { action: Action::Replay(call), site, .. }) =
-                replay.map(|it| &it.step).filter(|_| has_hooks)
+                replay.map(|it| &it.step).filter(|_| has_hooks || tester.replays_by_default())
             {
                 tester.replay_hooks(call, site).await?;
             }

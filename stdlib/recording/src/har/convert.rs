@@ -12,9 +12,10 @@ use truetap_types::Root;
 use url::{Url, form_urlencoded};
 
 use super::{BINARY_FRAME, CANCELLED, CLOSE_FRAME, MAX_RECORDING_BYTES, TEXT_FRAME};
+use crate::matching::is_own_header;
 use crate::{Entry, Outcome, Said};
 
-/// The only headers of a request that bear on its answer.
+/// Besides the app's own, the only headers of a request that bear on its answer.
 const KEPT_REQUEST_HEADERS: [&str; 3] = ["accept", "content-type", "range"];
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,
@@ -230,7 +231,7 @@ impl HarRequest {
     fn fill(self, entry: &mut Entry, source: &Source) -> Result<(), String> {
         let (request, mut posted) = (&mut entry.request, self.post_data.unwrap_or_default());
         request.method = self.method.to_ascii_uppercase();
-        request.headers = headers_of(self.headers, |name| KEPT_REQUEST_HEADERS.contains(&name));
+        request.headers = headers_of(self.headers, |name| KEPT_REQUEST_HEADERS.contains(&name) || is_own_header(name));
         posted.name_type_in(&mut request.headers);
         request.body = posted.take_bytes(source)?;
         if let Some(params) = posted.params.filter(|params| request.body.is_empty() && !params.is_empty()) {

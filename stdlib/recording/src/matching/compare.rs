@@ -1,7 +1,7 @@
 //! Whether a value that differs from the recorded one is still the same to the business.
 
 use super::fields::{FILE_CONTENT, Field, Fields};
-use super::shapes::{instant_ms, is_token, is_uuid};
+use super::shapes::{instant_ms, is_random, is_uuid};
 use crate::Known;
 use crate::privacy::has_placeholder;
 use crate::swaps::Swaps;
@@ -48,7 +48,7 @@ impl Comparison<'_> {
         let may_vary = match self.leeway {
             Leeway::Placeholders => false,
             Leeway::Clocks => instant_ms(&today.value).is_some(),
-            Leeway::Randoms => instant_ms(&today.value).is_some() || is_token(&today.value),
+            Leeway::Randoms => instant_ms(&today.value).is_some() || is_uuid(&today.value) || is_random(&today.value),
         };
         Some(if may_vary && !self.is_given(&today.value, i64::MAX) { self.leeway } else { Leeway::Placeholders })
     }
@@ -78,7 +78,10 @@ impl Comparison<'_> {
 
     /// Without binding anything.
     pub(super) fn passes(&self, recorded: &Field, today: &Field, recorded_ms: i64) -> bool {
-        let fills = || recorded.value.is_empty() || self.known.fits(&recorded.value, &today.value);
+        let fills = || {
+            recorded.value.is_empty()
+                || self.known.fits(&recorded.value, &today.value, &|token| (self.served_at)(token).is_some())
+        };
         recorded == today
             || (recorded.name == today.name
                 && match self.leeway_for(today) {
@@ -104,7 +107,9 @@ impl Comparison<'_> {
             (old - recorded_ms).abs() <= CLOCK_SLACK_MS || today.names_a_time() || today.value.contains(':');
         // Someone has chosen a time that falls on the minute.
         let were_chosen = old % MINUTE_MS == 0 && new % MINUTE_MS == 0;
-        moved_with_clock && is_a_time && !were_chosen && !self.is_given(&recorded.value, recorded_ms)
+        (today.is_stamp() || (moved_with_clock && is_a_time))
+            && !were_chosen
+            && !self.is_given(&recorded.value, recorded_ms)
     }
 
     fn are_made_up(&self, recorded: &Field, today: &Field, recorded_ms: i64) -> bool {
@@ -112,13 +117,12 @@ impl Comparison<'_> {
         let look_random = match () {
             () if is_uuid(old) && is_uuid(new) => self.is_whole || new[14..].starts_with(Self::UUID_MARK),
             () if !self.is_whole => false,
-            () if instant_ms(old).is_some() => self.read_the_clock(recorded, today, recorded_ms),
+            () if self.read_the_clock(recorded, today, recorded_ms) => true,
             () => {
-                today.names_a_token()
-                    && is_token(old)
-                    && is_token(new)
-                    && old.len().min(new.len()) >= 8
-                    && old.len().abs_diff(new.len()) <= 2
+                // Two codes of the business have a family likeness.
+                let differing = old.bytes().zip(new.bytes()).filter(|(one, other)| one != other).count();
+                let are_unlike = differing * 2 >= old.len().min(new.len()) && old.len().abs_diff(new.len()) <= 2;
+                today.may_be_made_up() && is_random(old) && is_random(new) && are_unlike
             }
         };
         look_random

@@ -169,7 +169,9 @@ impl Found {
 
     /// Fields of one name keep their order.
     fn sorted(self) -> Fields {
-        let (noise, mut telling): (Vec<_>, Vec<_>) = self.0.into_iter().partition(is_noise);
+        let is_engine_io = self.0.iter().any(|field| field.name == "?EIO");
+        let (noise, mut telling): (Vec<_>, Vec<_>) =
+            self.0.into_iter().partition(|it| is_noise(it) || (is_engine_io && it.name == "?t"));
         telling.sort_by(|one, other| one.name.cmp(&other.name));
         Fields { telling, noise, ..Fields::default() }
     }

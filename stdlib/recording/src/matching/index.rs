@@ -7,7 +7,7 @@ use truetap_driver::{Request, header};
 
 use super::compare::{Comparison, Leeway, is_open};
 use super::fields::{Field, Fields, PATH};
-use super::shapes::{instant_ms, is_token, is_uuid, words_of};
+use super::shapes::{instant_ms, is_random, is_uuid, words_of};
 use crate::Entry;
 
 /// A POST to one of these asks a question.
@@ -34,6 +34,8 @@ pub(crate) struct Traits {
     /// The first part of its path that says what it is about.
     pub topic: u64,
     pub accept: Option<u64>,
+    /// Those that the app has added, such as a tenant.
+    pub own_headers: u64,
     pub is_write: bool,
 }
 
@@ -54,12 +56,32 @@ fn key_of(fields: &Fields, lacks_body: bool) -> u64 {
     FxBuildHasher.hash_one((&fields.method, &fields.origin, names, lacks_body))
 }
 
+/// `None` if it is no GraphQL.
+fn graphql_only_asks(fields: &Fields) -> Option<bool> {
+    let mut documents = fields.telling.iter().filter(|it| it.key() == "query" && it.value.contains('{')).peekable();
+    documents.peek()?;
+    Some(documents.all(|document| !document.value.split(' ').any(|word| word == "mutation")))
+}
+
+/// Whether it is a GraphQL query, which changes nothing although it is a POST.
+pub fn is_graphql_query(request: &Request) -> bool {
+    graphql_only_asks(&Fields::of(request)) == Some(true)
+}
+
+pub(crate) fn is_own_header(name: &str) -> bool {
+    let words = words_of(name);
+    let is_noise = |word: &String| {
+        ["request", "trace", "correlation", "token", "key", "csrftoken", "devtools"].contains(&word.as_str())
+    };
+    words.first().is_some_and(|word| word == "x") && !words.iter().any(is_noise)
+}
+
 impl Print {
     fn of(field: &Field) -> Print {
         let gives_at = match &field.value {
             _ if is_open(field) => Some(Leeway::Placeholders),
             value if instant_ms(value).is_some() => Some(Leeway::Clocks),
-            value if is_uuid(value) || (is_token(value) && field.names_a_token()) => Some(Leeway::Randoms),
+            value if is_uuid(value) || (is_random(value) && field.may_be_made_up()) => Some(Leeway::Randoms),
             _ => None,
         };
         Print { hash: hash_of(field), gives_at }
@@ -76,15 +98,18 @@ impl Traits {
             .iter()
             .find(|part| !is_prefix(part))
             .map(|part| part.trim_end_matches(".json").trim_end_matches(".html"));
-        let graphql = fields.telling.iter().find(|field| field.key() == "query" && field.value.contains('{'));
         let reads = |part: &&String| words_of(part).iter().any(|word| READING_WORDS.contains(&word.as_str()));
-        let only_asks = match graphql {
-            Some(query) => !query.value.split(' ').any(|word| word == "mutation"),
-            None => request.method == "POST" && path.iter().rfind(|part| !part.is_empty()).is_some_and(reads),
-        };
+        let names_a_question =
+            || request.method == "POST" && path.iter().rfind(|part| !part.is_empty()).is_some_and(reads);
+        let only_asks = graphql_only_asks(fields).unwrap_or_else(names_a_question);
         Traits {
             topic: FxBuildHasher.hash_one((&fields.origin.trim_start_matches(char::is_alphabetic), topic)),
             accept: header(&request.headers, "accept").map(|accept| FxBuildHasher.hash_one(accept.split(',').next())),
+            own_headers: request
+                .headers
+                .iter()
+                .filter(|(name, _)| is_own_header(name))
+                .fold(0, |sum, (name, value)| sum ^ FxBuildHasher.hash_one((name.to_ascii_lowercase(), value))),
             is_write: !request.is_safe() && !only_asks && request.resource != "ping",
         }
     }

@@ -1,7 +1,5 @@
 //! Which of several entries for one request is due.
 
-use rustc_hash::FxHashMap;
-
 use super::index::{Index, Traits};
 use crate::Entry;
 
@@ -46,11 +44,19 @@ impl Order<'_> {
         candidates.sort_by_cached_key(|&number| {
             let (entry, is_used) = (&self.entries[number], self.used[number]);
             let is_hollow = entry.lacks_reply_body || is_given_up(entry);
-            let is_other_kind = self.index.traits[number].accept.zip(today.accept).is_some_and(|(old, new)| old != new);
+            let Traits { accept, own_headers, .. } = self.index.traits[number];
+            let is_other_kind = accept.zip(today.accept).is_some_and(|(old, new)| old != new);
             // A write has its own answer each time, and a read whichever agrees with the writes so far.
             let misfit = if today.is_write { usize::from(is_used) } else { disagreements.at(entry) };
             let turn = if is_used { usize::MAX - number } else { number };
-            (is_hollow, is_other_kind, misfit, self.distance(entry.step, is_used), turn)
+            (
+                is_hollow,
+                is_other_kind,
+                misfit,
+                self.distance(entry.step, is_used),
+                own_headers != today.own_headers,
+                turn,
+            )
         });
     }
 
@@ -82,30 +88,6 @@ impl Order<'_> {
         }
         all
     }
-
-    /// A write about the same thing that came before the entry, and that nothing has sent today. One that the app
-    /// sent over and over is its own doing, like a draft that saves itself.
-    pub fn unsent_write_before(&self, number: usize) -> Option<usize> {
-        let (entry, topic) = (&self.entries[number], self.index.traits[number].topic);
-        let related = || self.index.writes.iter().copied().filter(|&write| self.index.traits[write].topic == topic);
-        let mut unsent = related()
-            .filter(|&write| {
-                let earlier = &self.entries[write];
-                !self.used[write]
-                    && write < number
-                    && earlier.ended_ms <= entry.started_ms
-                    && earlier.reply().is_some_and(|reply| reply.status < 400)
-            })
-            .peekable();
-        unsent.peek()?;
-        let mut counts = FxHashMap::<_, usize>::default();
-        let kind = |write: usize| (self.entries[write].step, &self.entries[write].request.url);
-        related().for_each(|write| *counts.entry(kind(write)).or_default() += 1);
-        unsent.find(|&write| counts[&kind(write)] < Self::ROUTINE)
-    }
-
-    /// From this many on, alike writes are routine, and their number is no part of the case.
-    pub const ROUTINE: usize = 3;
 }
 
 /// It was cut off at once, as by the next page, and is no long wait for news.

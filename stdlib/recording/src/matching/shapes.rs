@@ -52,6 +52,9 @@ const TOKEN_WORDS: [&str; 6] = ["token", "state", "session", "challenge", "verif
 /// The years 2001 to 2096, in seconds since 1970.
 const LIKELY_SECONDS: std::ops::Range<f64> = 1e9..4e9;
 
+/// The years 2023 to 2035. Words of eight letters are numbers in base 36 too, so this is kept narrow.
+const BASE_36_MS: std::ops::Range<i64> = 1_672_000_000_000..2_080_000_000_000;
+
 /// In lower case, from camel case or any other.
 pub(crate) fn words_of(name: &str) -> Vec<String> {
     let (mut words, mut last) = (Vec::<String>::new(), ' ');
@@ -82,9 +85,8 @@ pub(super) fn is_noise(field: &Field) -> bool {
             && (is_fraction || instant_ms(value).is_some_and(|_| is_digits(value))))
         || (BUSTER_NAMES[3..].contains(&name)
             && !field.is_in_body()
-            && (is_token(value) || (value.len() > 4 && is_digits(value))))
-        || (STAMP_NAMES.contains(&name) && instant_ms(value).is_some())
-        || (name == "requestid" && value.len() >= 8 && !is_digits(value))
+            && ((is_token(value) && !value.contains(['-', '_'])) || (value.len() > 4 && is_digits(value))))
+        || (name == "requestid" && (is_uuid(value) || is_random(value)))
         || (SIGNATURE_NAMES.contains(&name) && (16..200).contains(&value.len()) && !value.contains(' '))
         || (CALLBACK_NAMES.contains(&name) && is_generated_name(value))
 }
@@ -97,8 +99,11 @@ fn is_generated_name(text: &str) -> bool {
     is_token(text) && text.bytes().filter(u8::is_ascii_digit).count() >= 4
 }
 
-/// Seconds or milliseconds since 1970, or an ISO time. One with no zone is taken as UTC.
+/// Seconds or milliseconds since 1970, also in base 36, or an ISO time. One with no zone is taken as UTC.
 pub(super) fn instant_ms(value: &str) -> Option<i64> {
+    if value.len() == 8 && value.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()) {
+        return i64::from_str_radix(value, 36).ok().filter(|ms| BASE_36_MS.contains(ms));
+    }
     if !value.starts_with(|it: char| it.is_ascii_digit()) || !(10..40).contains(&value.len()) {
         return None;
     }
@@ -118,7 +123,20 @@ pub(super) fn is_uuid(value: &str) -> bool {
     value.len() == 36 && value.bytes().enumerate().all(fits)
 }
 
-/// Whether it looks drawn at random, as a word or a number does not.
+/// Whether it looks drawn at random, as `TEE100-XL` does not.
+pub(super) fn is_random(value: &str) -> bool {
+    let kinds: Vec<_> = value
+        .bytes()
+        .filter(u8::is_ascii_alphanumeric)
+        .map(|it| (it.is_ascii_digit(), it.is_ascii_uppercase()))
+        .collect();
+    let changes = kinds.windows(2).filter(|pair| pair[0] != pair[1]).count();
+    let is_coded = value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_+/=".contains(&byte));
+    let is_one_run = kinds.len() == value.len() && value.contains(|it: char| it.is_ascii_lowercase());
+    is_coded && (8..=200).contains(&value.len()) && changes >= if is_one_run { 1 } else { 4 }
+}
+
+/// Whether it is a code, as a word or a number is not.
 pub(super) fn is_token(value: &str) -> bool {
     let has = |kind: fn(&u8) -> bool| value.as_bytes().iter().any(kind);
     let is_mixed = has(u8::is_ascii_digit) || (has(u8::is_ascii_lowercase) && has(u8::is_ascii_uppercase));
@@ -141,7 +159,15 @@ impl Field {
         self.name.starts_with(PATH) || self.ends_with_one_of(&ID_WORDS)
     }
 
-    pub(super) fn names_a_token(&self) -> bool {
-        self.ends_with_one_of(&ID_WORDS[..4]) || self.ends_with_one_of(&["key"]) || self.ends_with_one_of(&TOKEN_WORDS)
+    /// It says when it was sent, by whatever clock.
+    pub(super) fn is_stamp(&self) -> bool {
+        STAMP_NAMES.contains(&words_of(self.key()).concat().as_str())
+    }
+
+    pub(super) fn may_be_made_up(&self) -> bool {
+        (self.name.starts_with(PATH) && self.value.len() >= 16)
+            || self.ends_with_one_of(&ID_WORDS[..4])
+            || self.ends_with_one_of(&["key"])
+            || self.ends_with_one_of(&TOKEN_WORDS)
     }
 }

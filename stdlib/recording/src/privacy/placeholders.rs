@@ -1,6 +1,6 @@
 //! How placeholders are written, and what they stand for today.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
@@ -23,6 +23,8 @@ pub struct Known {
     pub passwords: Vec<String>,
     /// What was typed elsewhere.
     pub typed: Vec<String>,
+    /// The lines that the screen has shown, while a recording is made.
+    pub shown: BTreeSet<String>,
 }
 
 /// A name of letters and digits, with single underscores between its words.
@@ -47,9 +49,14 @@ pub(crate) fn as_component(value: &str) -> String {
 }
 
 /// The ways of writing a value that can be undone and done again, by name. The first of a name is the one to write.
-pub(super) fn spelt(value: &str) -> [(&'static str, String); 7] {
+pub(super) fn spelt(value: &str) -> [(&'static str, String); 9] {
     let json = serde_json::Value::from(value).to_string();
     let json = &json[1..json.len() - 1];
+    let escaped = |is_plain: fn(char) -> bool| -> String {
+        let units =
+            |letter: char| letter.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect();
+        json.chars().map(|letter| if is_plain(letter) { letter.to_string() } else { units(letter) }).collect()
+    };
     let html = value.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;");
     [
         ("", value.to_owned()),
@@ -57,6 +64,8 @@ pub(super) fn spelt(value: &str) -> [(&'static str, String); 7] {
         ("url", url::form_urlencoded::byte_serialize(value.as_bytes()).collect()),
         ("json", json.to_owned()),
         ("json", json.replace('/', "\\/")),
+        ("json", escaped(|letter| letter.is_ascii())),
+        ("json", escaped(|letter| !"<>&".contains(letter))),
         ("html", html.replace('\'', "&#x27;")),
         ("html", html.replace('\'', "&#39;")),
     ]
@@ -97,7 +106,7 @@ impl Known {
     }
 
     /// Whether a field's value today is the recorded one, which has placeholders.
-    pub(crate) fn fits(&self, recorded: &str, today: &str) -> bool {
+    pub(crate) fn fits(&self, recorded: &str, today: &str, was_served: &dyn Fn(&str) -> bool) -> bool {
         let (mut pattern, mut from) = (Vec::new(), 0);
         let mut literal = String::new();
         for found in PLACEHOLDER.captures_iter(recorded.as_bytes()) {
@@ -108,7 +117,9 @@ impl Known {
             match self.value_for(&found) {
                 Some(value) => literal += value,
                 // The app has been given placeholders as its tokens, and must send the right one back.
-                None if has_placeholder(today) => literal += &placeholder(&name, ""),
+                None if has_placeholder(today) || was_served(&placeholder(&name, "")) => {
+                    literal += &placeholder(&name, "")
+                }
                 None => pattern.push(std::mem::take(&mut literal)),
             }
         }

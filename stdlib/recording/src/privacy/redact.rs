@@ -2,7 +2,7 @@
 
 use truetap_driver::{Belongings, Headers, Message};
 
-use super::credentials::{Credential, Credentials, carries_credentials, cookies_in, secret_part, token_in};
+use super::credentials::{Credential, Credentials, Reach, carries_credentials, cookies_in, secret_part, token_in};
 use super::placeholders::{Known, name_of, placeholder, spelt};
 use crate::replacer::{Place, Replacer};
 use crate::{Entry, Outcome};
@@ -42,20 +42,22 @@ pub(crate) fn redact(entries: &mut [Entry], steps: &mut [String], belongings: &m
 
 impl Redactor<'_> {
     fn new(credentials: Credentials) -> Redactor {
-        let (distinctive, common): (Vec<_>, Vec<_>) = credentials.all.iter().partition(|it| it.is_distinctive());
-        let others = distinctive.iter().flat_map(|credential| {
-            let put = placeholder(&credential.name, "other");
+        let reaching = |reach| credentials.all.iter().filter(move |credential| credential.reach == reach);
+        let others = reaching(Reach::Everywhere).chain(reaching(Reach::Fields)).flat_map(|credential| {
+            let (put, plain) = (placeholder(&credential.name, "other"), credential.value.to_ascii_lowercase());
             let spellings = truetap_evidence::spellings(&credential.value).into_iter();
             // Short Base64 turns up by chance in pictures and fonts.
-            let unlikely = spellings.filter(|text| text.len() >= credential.value.len().clamp(6, 12));
-            unlikely.map(move |text| (text, put.clone(), Place::Anywhere))
+            let is_telling = move |text: &String| match credential.reach {
+                Reach::Everywhere => text.len() >= credential.value.len().clamp(6, 12),
+                _ => text.len() >= 8 && *text != plain,
+            };
+            spellings.filter(is_telling).map(move |text| (text, put.clone(), Place::Anywhere))
         });
         let everywhere = [
-            Replacer::new(distinctive.iter().flat_map(|it| repeatable(it, Place::Anywhere)), false),
+            Replacer::new(reaching(Reach::Everywhere).flat_map(|it| repeatable(it, Place::Anywhere)), false),
             Replacer::new(others, true),
         ];
-        let common = common.into_iter().filter(|credential| !credential.name.starts_with("cookie"));
-        let in_fields = Replacer::new(common.flat_map(|it| repeatable(it, Place::WholeValue)), false);
+        let in_fields = Replacer::new(reaching(Reach::Fields).flat_map(|it| repeatable(it, Place::WholeValue)), false);
         Redactor { credentials, everywhere, in_fields }
     }
 
@@ -101,7 +103,7 @@ impl Redactor<'_> {
             Outcome::Replied(reply) => {
                 self.headers(&mut reply.headers);
                 self.bytes(&mut reply.body);
-                if may_echo && reply.body.trim_ascii().starts_with(b"{") {
+                if may_echo && matches!(reply.body.trim_ascii().first(), Some(b'{' | b'[' | b'<')) {
                     self.in_fields.apply(&mut reply.body);
                 }
             }

@@ -56,3 +56,11 @@ fn json_inside_socket_io_is_compared_by_its_fields() {
     let recorded = [r#"1>42["buy",{"sku":1,"nonce":"aaaaaaaa"}]"#, r#"1<42["ok","aaaaaaaa"]"#];
     assert_eq!(talk(&recorded, &[r#"42["buy",{"nonce":"bbbbbbbb","sku":1}]"#]), ["", r#"42["ok","bbbbbbbb"]"#]);
 }
+
+#[test]
+fn a_message_of_the_business_is_no_heartbeat() {
+    for (recorded, today) in [("1>2", "3"), (r#"1>{"text":"hi","ping":false}"#, r#"{"text":"bye","ping":false}"#)] {
+        let said = talk(&[recorded, "1<answer"], &[today]);
+        assert!(said[0].is_empty() && said[1].contains(", and was "), "{said:?}");
+    }
+}

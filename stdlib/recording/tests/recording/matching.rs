@@ -24,9 +24,14 @@ fn graphql(query: &str, id: u8) -> String {
 #[test]
 fn noise_may_differ() {
     let (now, iso) = (now_ms() | 1, jiff::Timestamp::from_millisecond(now_ms() | 1).unwrap());
-    let pairs: [(&str, &str); 20] = [
+    let pairs: [(&str, &str); 25] = [
         ("GET /a?x=1&y=2", "GET /a?y=2&x=1"),
         ("GET /a?q=blue+mug", "GET /a?q=blue%20mug"),
+        ("GET /io?EIO=4&t=QB27LJD", "GET /io?EIO=4&t=QB-xyzA"),
+        ("GET /a?v=m7ubkrsh", "GET /a?v=m7ubks3k"),
+        ("GET /a?state=aZ3%2Bk9Qw%2Fx7Lp2Rt%3D", "GET /a?state=Qm8%2Fv1Bn%2Bc4Yh6Wd%3D"),
+        ("PUT /a/V1StGXR8_Z5jdHi6B-myT", "PUT /a/4f90d13a42Xy-Qk_7LmPz"),
+        (r#"POST /a {"timestamp":1600000000000}"#, r#"POST /a {"timestamp":1700000000123}"#),
         ("GET /a?_=1741082404000", "GET /a?_=5"),
         ("GET /a?t=1600000000", "GET /a"),
         ("GET /a?1741082404000", &format!("GET /a?{now}")),
@@ -56,8 +61,13 @@ fn noise_may_differ() {
 
 #[test]
 fn business_values_may_not_and_the_miss_names_them() {
-    let triples: [(&str, &str, &str); 19] = [
+    let triples: [(&str, &str, &str); 24] = [
         ("GET /items/7", "GET /items/8", "the path is /items/8, and was /items/7"),
+        ("GET /a?variantId=TEE100-M", "GET /a?variantId=MUG200-XL", "`variantId`"),
+        ("GET /a?itemId=item0001", "GET /a?itemId=item0002", "`itemId`"),
+        ("GET /a?requestId=REQ-10001", "GET /a?requestId=REQ-10002", "`requestId`"),
+        ("GET /a?dc=us-east-1", "GET /a?dc=eu-west-2", "`dc`"),
+        ("GET /a?timestamp=2024-01-01T00:00:00Z", "GET /a?timestamp=2024-06-01T00:00:00Z", "`timestamp`"),
         ("GET /a", "POST /a", "the method is POST, and was GET"),
         ("GET /a", "GET http://other.test/a", "the origin is http://other.test, and was http://shop.test"),
         ("GET /a?page=1", "GET /a?page=2", "`page` in the query is \"2\", and was \"1\""),
@@ -112,4 +122,14 @@ fn an_id_that_was_served_typed_or_may_have_come_from_elsewhere_is_not_made_up() 
 fn a_reply_repeats_todays_callback() {
     let mut player = player(&[("GET /a?callback=jQuery1234_5678", "jQuery1234_5678({})")]);
     assert_eq!(ask(&mut player, "GET /a?callback=jQuery9999_0000").unwrap(), "jQuery9999_0000({})");
+}
+
+#[test]
+fn a_placeholder_that_was_served_must_come_back_as_it_is() {
+    let mut player = player(&[("GET /offer", "__cookie_coupon__"), ("POST /pay code=__cookie_coupon__", "paid")]);
+    ask(&mut player, "GET /offer").unwrap();
+    assert_eq!(
+        ["bogus", "__cookie_coupon__"].map(|it| ask(&mut player, &format!("POST /pay code={it}")).is_ok()),
+        [false, true]
+    );
 }

@@ -1,7 +1,7 @@
 //! Which of a request's entries is due.
 
 use proptest::prelude::*;
-use truetap_recording::{Making, Outcome};
+use truetap_recording::{Making, Outcome, Player};
 
 use super::{ask, entries, player, player_of, seeded};
 
@@ -64,11 +64,36 @@ fn an_entry_that_was_cut_off_or_has_no_body_gives_way_to_a_whole_one() {
     assert_eq!(ask(&mut player_of(recorded, None), "GET /a").unwrap(), "whole");
 }
 
+/// Each exchange has a step of its own, which acted so long before it.
+fn own(exchanges: &[(&str, &str)], delay_ms: i64) -> Player {
+    let mut recorded = entries(exchanges);
+    recorded.iter_mut().zip(1..).for_each(|(entry, step)| entry.step = step);
+    let acted_ms = recorded.iter().map(|entry| Some(entry.started_ms - delay_ms)).collect();
+    let steps = (1..=recorded.len()).map(|step| format!("tap({step})")).collect();
+    player_of(recorded, Some(Making { steps, acted_ms, ..Making::default() }))
+}
+
 #[test]
-fn in_truetaps_own_recording_a_write_too_few_or_too_many_is_a_miss() {
-    let own = || player_of(entries(&CART[2..4]), Some(Making::default()));
-    assert!(ask(&mut own(), "GET /cart").unwrap_err().contains("recorded after POST http://shop.test/cart"));
-    let mut player = own();
+fn a_write_that_an_action_set_off_must_be_sent_once() {
+    let flow = [CART[2], CART[3], ("POST /orders", "ordered"), ("GET /news", "none")];
+    for later in ["GET /cart", "POST /orders"] {
+        assert!(ask(&mut own(&flow, 5), later).unwrap_err().contains("recorded after POST http://shop.test/cart"));
+    }
+    let mut player = own(&flow, 5);
+    assert!(ask(&mut player, "GET /news").is_ok() && player.forgotten_write().is_none());
+    player.advance("tap(1)");
+    assert_eq!(player.forgotten_write(), Some(("POST http://shop.test/cart".to_owned(), "tap(1)")));
     ask(&mut player, "POST /cart sku=1").unwrap();
+    assert_eq!(player.forgotten_write(), None);
     assert!(ask(&mut player, "POST /cart sku=1").unwrap_err().contains("once more"));
+}
+
+#[test]
+fn a_write_that_a_timer_sent_or_that_only_tracks_may_come_as_it_likes() {
+    for (write, delay_ms) in [("POST /cart/draft", 900), ("POST /cart/track", 5)] {
+        let mut player = own(&[(write, "noted"), CART[3]], delay_ms);
+        player.advance("tap(1)");
+        assert!(player.forgotten_write().is_none());
+        assert!(["GET /cart", write, write].iter().all(|line| ask(&mut player, line).is_ok()), "{write}");
+    }
 }

@@ -104,3 +104,41 @@ fn a_secret_is_found_across_the_pieces_of_a_stream() {
     let pieces: Vec<_> = recording.entries()[0].messages.iter().flatten().map(|said| said.message.bytes()).collect();
     assert_eq!(pieces.concat(), b"data: __secret_KEY__\n\n");
 }
+
+#[test]
+fn a_password_goes_from_every_kind_of_body() {
+    let mut zipper = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    std::io::Write::write_all(&mut zipper, b"word=swordfish").unwrap();
+    let bodies = [
+        r#"{"query":"{ in(word: \"swordfish\") }"}"#,
+        "<a>swordfish</a>",
+        "CONNECT\nword:swordfish\n",
+        r#"["Gr\u00fc\u00dfe-1"]"#,
+    ];
+    let bodies = bodies
+        .map(Vec::from)
+        .into_iter()
+        .chain([zipper.finish().unwrap(), BASE64_STANDARD.encode("a:swordfish").into()]);
+    let known = Known { passwords: vec!["swordfish".to_owned(), "Grüße-1".to_owned()], ..Known::default() };
+    for body in bodies {
+        let (recording, _) = finished(tape(vec![(Request { body, ..request("POST /a") }, reply("", &[]))]), &known);
+        let kept = String::from_utf8_lossy(&recording.entries()[0].request.body).into_owned();
+        assert!(kept.contains("__password_") && !kept.contains("fish"), "{kept}");
+    }
+}
+
+#[test]
+fn tokens_that_are_never_sent_go_and_settings_stay() {
+    let cookies = [
+        "tz=America/New_York",
+        "sidebar=collapsed",
+        "last=SKU-100234",
+        "sb-auth=%7B%22access_token%22%3A%22LEAK-0001%22%7D",
+    ];
+    let headers = [&cookies.map(|it| ("Set-Cookie", it))[..], &[("Location", "/in#id_token=LEAK-0002&x=1")]].concat();
+    let body = r#"{"api_key":"LEAK-0003","sessionId":"LEAK-0004","html":"<p>eyJhbGciOiJIUzI1NiJ9.eyJhIjoxfQ.LEAK-0005-0123456789"}"#;
+    let mut tape = tape(vec![(request("GET /a?access_token=LEAK-0006"), reply(body, &headers))]);
+    tape.start.belongings.local_storage.insert("user".to_owned(), r#"{"refreshToken":"LEAK-0007"}"#.to_owned());
+    let (_, text) = finished(tape, &Known { shown: ["You saw SKU-100234".to_owned()].into(), ..Known::default() });
+    assert!(!text.contains("LEAK") && cookies[..3].iter().all(|cookie| text.contains(cookie)), "{text}");
+}

@@ -61,20 +61,23 @@ impl Contract {
         Ok(Contract { name: name.to_owned(), terms: terms? })
     }
 
-    /// `origin` is that of the base URL.
-    pub fn objection(&self, request: &Request, reply: &Reply, origin: Option<&str>) -> Option<Failure> {
-        let json = parse_body(&reply.body)?;
+    /// `origin` is that of the base URL. The error says why nothing could be compared.
+    pub fn objection(&self, request: &Request, reply: &Reply, origin: Option<&str>) -> Result<Option<Failure>, String> {
+        let json = parse_body(&reply.body).ok_or_else(|| format!("not held to {}, since it is not JSON", self.name))?;
+        let no_shape = || format!("{} gives no shape for it with status {}", self.name, reply.status);
         let mismatches = match &self.terms {
-            Terms::Described(api) => api.check(&request.method, &request.url, reply.status, &json)?,
+            Terms::Described(api) => {
+                api.check(&request.method, &request.url, reply.status, &json).ok_or_else(no_shape)?
+            }
             Terms::Recorded(recording) => {
                 let replies = recording.replies_like(request, reply.status, origin).into_iter();
                 let samples: Vec<Value> = replies.filter_map(|it| parse_body(&it.body)).take(MOST_SAMPLES).collect();
-                Shape::of(&samples).check(&json)
+                (!samples.is_empty()).then(|| Shape::of(&samples).check(&json)).ok_or_else(no_shape)?
             }
         };
         let (method, url) = (&request.method, shortened(&request.url, 300));
         let message = format!("the mock's reply to {method} {url} contradicts {}:{}", self.name, listed(&mismatches));
         let help = "correct the mock, or run `truetap calibrate`; if the back end has changed, renew the contract";
-        (!mismatches.is_empty()).then(|| Failure::new(Reason::MockContract, message).help(help))
+        Ok((!mismatches.is_empty()).then(|| Failure::new(Reason::MockContract, message).help(help)))
     }
 }

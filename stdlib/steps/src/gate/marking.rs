@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
-use truetap_driver::{Gesture, Pending, State as ElementState};
+use truetap_driver::{Gesture, Pending, Selector, State as ElementState};
 use truetap_evidence::Failure;
 use truetap_recording::{Start, Tape};
 use truetap_types::{Action, Step};
@@ -71,8 +71,15 @@ impl Gate {
             replay.player.advance(&title);
             replay.site = step.site.clone();
         }
-        self.setup.recorder.iter().for_each(|it| it.with_tape(|tape| tape.making.steps.push(title.clone())));
+        self.setup.recorder.iter().for_each(|it| it.with_tape(|tape| tape.begin_step(title.clone())));
         actions.push(title);
+        self.progress.send_replace(());
+    }
+
+    /// The step is about to touch the page, or to send its own request.
+    pub fn act(&self) {
+        self.state.lock().replays.iter_mut().for_each(|replay| replay.player.act());
+        self.setup.recorder.iter().for_each(|recorder| recorder.with_tape(Tape::act));
         self.progress.send_replace(());
     }
 }
@@ -94,6 +101,7 @@ impl Tester {
 
     /// After the last step, and before the device closes.
     pub(crate) fn close_gate(&mut self) {
+        self.note_shown();
         if let Some(recorder) = &self.setup.recorder {
             recorder.with_tape(|tape| tape.start.uniques = self.uniques.made());
             let mut known = self.gate.state.lock().known.clone();
@@ -109,6 +117,7 @@ impl Tester {
         if self.gate.follows_steps() && self.log.steps.len() > 1 {
             self.let_requests_end(STEP_PATIENCE).await?;
         }
+        self.note_shown();
         self.gate.begin_action(self.setup.secrets.mask(&title), step);
         Ok(())
     }
@@ -118,16 +127,28 @@ impl Tester {
         self.gate.state.lock().known.accounts = by_name;
     }
 
-    pub(crate) fn note_password_in(&self, gesture: &Gesture) {
-        let (field, text) = match gesture {
-            Gesture::Replace { field, text } => (self.screen.get(*field), text),
-            Gesture::Type(text) => {
-                (self.screen.elements().find(|it| it.is(ElementState::FOCUSED | ElementState::PASSWORD)), text)
+    pub(crate) async fn mark_gesture(&self, gesture: &Gesture) {
+        let field = match (gesture, self.driver.browser()) {
+            (Gesture::Replace { field, text }, _) => Some((*field, text.clone())),
+            (Gesture::Type(text), Some(browser)) if self.gate.follows_steps() => {
+                let focused = browser.select(&Selector::Css(":focus".to_owned())).await.unwrap_or_default();
+                let held = |field| self.screen.get(field).and_then(|it| it.value.as_deref()).unwrap_or_default();
+                focused.last().map(|&field| (field, format!("{}{}", held(field), text.trim_end_matches('\n'))))
             }
-            _ => return,
+            _ => None,
         };
-        if field.is_some_and(|field| field.is(ElementState::PASSWORD)) {
-            self.gate.state.lock().known.note_password(text);
+        if let Some((_, text)) =
+            field.filter(|(it, _)| self.screen.get(*it).is_some_and(|it| it.is(ElementState::PASSWORD)))
+        {
+            self.gate.state.lock().known.note_password(&text);
+        }
+        self.gate.act();
+    }
+
+    /// What a page shows is the business's, although a cookie may carry it.
+    fn note_shown(&self) {
+        if self.setup.recorder.is_some() {
+            self.gate.state.lock().known.shown.extend(self.screen.lines().into_iter().map(|line| line.text));
         }
     }
 

@@ -10,7 +10,7 @@ use truetap_sandbox::{MAX_BODY_BYTES, MockReply, RequestPattern, request_json};
 use truetap_types::{Root, Site, shortened};
 
 use super::contracts::Contract;
-use super::{Gate, Passage, chain};
+use super::{Gate, Passage, State, chain};
 use crate::Tester;
 use crate::failures::{Outcome, Stop, unsupported};
 
@@ -115,8 +115,14 @@ impl Gate {
         let Some(contract) = contract.or(mock.given.contract.clone()) else { return routing };
         let (gate, request, site) = (self.clone(), request.clone(), mock.site.clone());
         let check = Routing::amend(move |reply| {
-            if let Some(failure) = contract.objection(&request, &reply, gate.setup.origin().as_deref()) {
-                gate.state.lock().contradiction.get_or_insert(failure.at(&site));
+            let objection = contract.objection(&request, &reply, gate.setup.origin().as_deref());
+            let State { contradiction, passages, .. } = &mut *gate.state.lock();
+            match objection {
+                Ok(failure) => *contradiction = contradiction.take().or(failure.map(|it| it.at(&site))),
+                Err(why) => {
+                    let passage = passages.get_mut(&(request.method, request.url)).and_then(|all| all.last_mut());
+                    passage.into_iter().for_each(|passage| passage.note = Some(why.clone()));
+                }
             }
             reply
         });

@@ -91,7 +91,11 @@ impl Gate {
         let mut state = self.state.lock();
         state.is_closed = true;
         self.progress.send_replace(());
-        state.miss.clone().or(state.contradiction.clone())
+        state
+            .miss
+            .clone()
+            .or_else(|| state.replays.iter().find_map(Replay::forgotten_write))
+            .or(state.contradiction.clone())
     }
 
     /// How each of these requests was answered. They are in the order in which they were sent.

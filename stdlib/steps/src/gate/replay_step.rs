@@ -28,12 +28,17 @@ impl Tester {
     /// Begins a replay that the test will ask for, if its recording has the hooks' requests as well.
     pub async fn replay_hooks(&mut self, call: &ReplayCall, site: &Site) -> Result<(), Box<Failure>> {
         let begun = async {
-            let Some((file, recording)) = self.recording_for(call).await?.filter(|_| call.network) else {
+            let Some((file, recording)) =
+                self.recording_for(call).await?.filter(|_| call.network && self.setup.soundings.is_none())
+            else {
                 return Ok(());
             };
             let own = self.setup.own_recording.clone().unwrap_or_default();
             match &recording.making {
-                Some(it) if it.hook_steps > 0 && (&it.account, &it.region) == (&own.account, &own.region) => {
+                Some(it)
+                    if (it.hook_steps > 0 || self.setup.replays)
+                        && (&it.account, &it.region) == (&own.account, &own.region) =>
+                {
                     self.begin_replay(file, recording.clone(), call, site).await.map(drop)
                 }
                 _ => Ok(()),
@@ -47,6 +52,10 @@ impl Tester {
             self.step().message = Some("real servers answer in this run".to_owned());
             return self.record_start(true).await;
         };
+        if self.setup.soundings.is_some() {
+            let off = ReplayCall { clock: false, random: false, viewport: false, ..call.clone() };
+            return self.begin_replay(file, recording, &off, site).await.map(drop);
+        }
         if self.setup.recorder.is_some() {
             self.step().message = Some(format!("{file} is not this case's, so it is replayed and kept as it is"));
         }
@@ -62,12 +71,12 @@ impl Tester {
         Ok(self.browser()?.add_belongings(&belongings).await?)
     }
 
-    /// `None` if this run is to record it, or to ask real servers.
+    /// `None` if this run is to record it.
     async fn recording_for(&self, call: &ReplayCall) -> Outcome<Option<(String, Arc<Recording>)>> {
         let (setup, named) = (self.gate.setup.clone(), call.file.clone());
         let found = apart(move || {
             let (root, own) = (&setup.root, setup.own_recording.as_ref());
-            if setup.soundings.is_some() || (setup.recorder.is_some() && named.is_none()) {
+            if setup.recorder.is_some() && named.is_none() {
                 return Ok(None);
             }
             let unnamed = || Failure::script("here there is no case whose recording could be meant; name a file");
@@ -129,6 +138,7 @@ impl Tester {
         state.known.secrets = self.setup.secrets.named();
         state.actions.iter().for_each(|title| player.advance(title));
         player.skip_the_past();
+        player.excuse(|request| self.setup.ignores(&request.method, &request.url));
         let (falls_through, site) = (call.falls_through, site.clone());
         let answers = call.network;
         state.replays.push(Replay { file, player, limit, answers, falls_through, is_own_make, site, hits: 0 });

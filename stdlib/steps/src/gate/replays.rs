@@ -39,6 +39,13 @@ impl Replay {
         self.answers && self.limit.as_ref().is_none_or(is_named) && (self.is_own_make || request.resource != "http")
     }
 
+    pub fn forgotten_write(&self) -> Option<Failure> {
+        let (write, step) = self.player.forgotten_write().filter(|_| self.answers && !self.falls_through)?;
+        let failure =
+            Failure::new(Reason::ReplayMiss, format!("in {}, {step} sends {write}, which was never sent", self.file));
+        Some(failure.help("if the change is meant, record the case again with --record-har").at(&self.site))
+    }
+
     pub fn failure(&self, miss: &Miss) -> Failure {
         let help = match self.is_own_make {
             true => {
@@ -70,7 +77,10 @@ impl Gate {
         let asked_about = preflight_method(request);
         let mut missed = None;
         for (place, replay) in replays.iter_mut().enumerate().rev() {
-            if !replay.covers(asked_about.unwrap_or(&request.method), request) {
+            // A calibration asks real servers, but keeps writes from them.
+            let is_sounded = self.setup.soundings.as_ref().is_some_and(|soundings| soundings.may_send(request));
+            if is_sounded || !replay.covers(asked_about.unwrap_or(&request.method), request) {
+                replay.player.note_answered(request, known);
                 continue;
             }
             let answer = match asked_about {
@@ -92,7 +102,7 @@ impl Gate {
                     });
                 }
                 Err(miss) if !replay.falls_through => missed = missed.or_else(|| Some((replay.failure(&miss), miss))),
-                Err(_) => {}
+                Err(_) => replay.player.note_answered(request, known),
             }
         }
         let (failure, miss) = missed?;

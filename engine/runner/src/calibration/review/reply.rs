@@ -25,6 +25,14 @@ fn samples_for(status: u16, soundings: &[&Sounding]) -> Vec<Value> {
     if same.is_empty() { bodies(&|real| real / 100 == status / 100) } else { same }
 }
 
+/// Many servers answer 200, and say in the body that it went wrong.
+fn tells_of_failure(body: &Value) -> bool {
+    let says_something =
+        |it: &Value| it.as_str().is_some_and(|text| !text.is_empty()) || it.is_object() || it.get(0).is_some();
+    ["ok", "success"].iter().any(|key| body[key] == false)
+        || ["error", "errors"].iter().any(|key| says_something(&body[key]))
+}
+
 /// Why an answer has no real JSON to be compared with.
 fn lack_of_samples(status: u16, soundings: &[&Sounding]) -> (NoteKind, String) {
     match soundings.iter().find_map(|it| it.reply.as_ref()).map(|reply| reply.status) {
@@ -50,8 +58,19 @@ impl Review<'_> {
             let answers: BTreeSet<(u16, &[u8])> =
                 answers.map(|Reply { status, body, .. }| (*status, &**body)).collect();
             for (status, answer) in answers.into_iter().filter_map(|(status, body)| Some((status, json_in(body)?))) {
-                match Shape::of(samples_for(status, &soundings).iter().collect()) {
+                let samples = samples_for(status, &soundings);
+                let is_alike =
+                    |sample: &&Value| status >= FIRST_ERROR || tells_of_failure(sample) == tells_of_failure(&answer);
+                let alike: Vec<_> = samples.iter().filter(is_alike).collect();
+                match Shape::of(alike) {
                     Some(shape) => self.check_answer(pattern, &answer, &shape, found),
+                    None if !samples.is_empty() => {
+                        let (kind, text) = match tells_of_failure(&answer) {
+                            true => (Unchecked, "its failure stays as it is; the server told of a success"),
+                            false => (NeedsAPerson, "it tells of a success, but the server told of a failure"),
+                        };
+                        found.notes.push(self.note(kind, pattern, text));
+                    }
                     None => {
                         let (kind, text) = lack_of_samples(status, &soundings);
                         found.notes.push(self.note(kind, pattern, text));
