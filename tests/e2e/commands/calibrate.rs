@@ -155,3 +155,19 @@ fn nothing_to_compare_with_is_an_error() {
     let closed = ClosedPort::hold();
     project.truetap(&["calibrate", "--base-url", &closed.url]).assert_status(2).assert_says("no case got far enough");
 }
+
+#[test]
+fn a_replayed_write_stays_from_the_server_and_a_failure_in_a_200_stays_in_the_mock() {
+    let script = r#"test("pays", || {
+        replay();
+        mock("/api/v2/cart", #{ json: #{ ok: false, error: "Card declined" } });
+        open("/page.html");
+        js("fetch('/echo', { method: 'POST' }).then(() => fetch('/api/v2/cart')).then(() => document.write('Done'))");
+        assert("Done");
+    });"#;
+    let project = shop(script);
+    project.run(&["--record-har"]).assert_status(0);
+    calibrate(&project, &["--apply"]).assert_status(0).assert_says("its failure stays as it is");
+    assert_eq!(project.read("cases/main.rhai"), script);
+    assert_eq!(project.site.requests().iter().filter(|it| *it == "POST /echo").count(), 1);
+}

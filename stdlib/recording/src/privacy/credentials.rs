@@ -165,7 +165,8 @@ impl Credentials<'_> {
 
     /// The script has typed it, or the page has shown it.
     fn is_business(&self, value: &str) -> bool {
-        self.known.typed.iter().any(|typed| typed == value) || self.known.shown.iter().any(|line| line.contains(value))
+        self.known.typed.iter().any(|typed| typed.trim().eq_ignore_ascii_case(value))
+            || self.known.shown.iter().any(|line| line.contains(value))
     }
 
     /// A setting that the app reads, such as a language, must stay as it is.

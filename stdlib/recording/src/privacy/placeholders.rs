@@ -49,7 +49,7 @@ pub(crate) fn as_component(value: &str) -> String {
 }
 
 /// The ways of writing a value that can be undone and done again, by name. The first of a name is the one to write.
-pub(super) fn spelt(value: &str) -> [(&'static str, String); 9] {
+pub(super) fn spelt(value: &str) -> [(&'static str, String); 10] {
     let json = serde_json::Value::from(value).to_string();
     let json = &json[1..json.len() - 1];
     let escaped = |is_plain: fn(char) -> bool| -> String {
@@ -65,6 +65,7 @@ pub(super) fn spelt(value: &str) -> [(&'static str, String); 9] {
         ("json", json.to_owned()),
         ("json", json.replace('/', "\\/")),
         ("json", escaped(|letter| letter.is_ascii())),
+        ("json", escaped(|letter| letter.is_ascii() && !"<>&".contains(letter))),
         ("json", escaped(|letter| !"<>&".contains(letter))),
         ("html", html.replace('\'', "&#x27;")),
         ("html", html.replace('\'', "&#39;")),
