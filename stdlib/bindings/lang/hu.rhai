@@ -45,6 +45,8 @@ alias("kérés", "http");
 alias("szkript", "js");
 alias("óra_beállítása", "set_clock");
 alias("szimulálás", "mock");
+alias("visszajátszás", "replay");
+alias("üzenetküldés", "emit");
 alias("lépés", "step");
 alias("ugrás", "go_to");
 alias("paraméter", "param");

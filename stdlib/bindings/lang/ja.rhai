@@ -45,6 +45,8 @@ alias("リクエスト", "http");
 alias("スクリプト実行", "js");
 alias("時刻設定", "set_clock");
 alias("モック", "mock");
+alias("リプレイ", "replay");
+alias("配信", "emit");
 alias("ステップ", "step");
 alias("移動", "go_to");
 alias("パラメータ", "param");

@@ -45,6 +45,8 @@ alias("发送请求", "http");
 alias("执行脚本", "js");
 alias("设置时间", "set_clock");
 alias("模拟接口", "mock");
+alias("回放", "replay");
+alias("推送消息", "emit");
 alias("步骤", "step");
 alias("前往", "go_to");
 alias("参数", "param");
