@@ -118,7 +118,7 @@ impl Conversation {
             if is_servers {
                 let since_ms = before.map_or(player.recording.entries()[self.entry].ended_ms, |before| before.at_ms);
                 let pause = Duration::from_millis((said.at_ms - since_ms).clamp(0, LONGEST_PAUSE_MS) as u64);
-                player.said.push((said.at_ms, said.message.bytes().to_vec()));
+                player.served.add(said.message.bytes(), said.at_ms);
                 return Cue::Say(for_today(&said.message, player, known), pause);
             }
         }

@@ -10,6 +10,7 @@ mod player;
 mod privacy;
 mod progress;
 mod replacer;
+mod served;
 mod serving;
 mod start;
 mod swaps;

@@ -4,13 +4,13 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use memchr::memmem::Finder;
 use rustc_hash::FxHashMap;
-use truetap_driver::{Message, Reply, Request, Speaker};
+use truetap_driver::{Message, Request, Speaker};
 
 use crate::entry::with_plain_body;
 use crate::matching::{Comparison, Fields, Leeway, Miss, Order, Traits, owed_writes, title_of};
 use crate::progress::Progress;
+use crate::served::Served;
 use crate::swaps::Swaps;
 use crate::{Entry, Known, Recording, Said, Start, now_ms};
 
@@ -40,10 +40,7 @@ pub struct Player {
     pub(crate) used: Vec<bool>,
     /// The writes that this flow must send, each once.
     owed: Vec<bool>,
-    /// The entries that have been used, once each.
-    served: Vec<usize>,
-    /// What the start state and sockets have given the app, and when in the recording.
-    pub(crate) said: Vec<(i64, Vec<u8>)>,
+    pub(crate) served: Served,
     pub(crate) progress: Progress,
 }
 
@@ -59,16 +56,7 @@ impl Player {
         let used = vec![false; recording.entries().len()];
         let owed = recording.making.as_ref().map(|it| owed_writes(recording.entries(), recording.index(), it));
         let owed = owed.unwrap_or_else(|| used.clone());
-        Player {
-            recording,
-            staging,
-            swaps,
-            used,
-            owed,
-            served: Vec::new(),
-            said: Vec::new(),
-            progress: Progress::default(),
-        }
+        Player { recording, staging, swaps, used, owed, served: Served::default(), progress: Progress::default() }
     }
 
     pub fn entry(&self, answer: &Answer) -> &Entry {
@@ -166,7 +154,7 @@ impl Player {
     fn spend(&mut self, number: usize, bound: Vec<(String, String)>) {
         self.swaps.add(bound, self.recording.entries()[number].started_ms);
         if !std::mem::replace(&mut self.used[number], true) {
-            self.served.push(number);
+            self.served.add_reply(self.recording.entries(), number);
         }
     }
 
@@ -187,9 +175,8 @@ impl Player {
             [(today, false, Leeway::Clocks), (today, false, Leeway::Randoms), (&address, true, Leeway::Clocks)];
         attempts.into_iter().find_map(|(today, lacks_body, leeway)| {
             self.comparing(known, leeway, |comparison| {
-                let mut candidates = self.recording.index().candidates(today, lacks_body, comparison);
-                self.order().sort(&mut candidates, traits);
-                candidates.iter().find_map(|&number| {
+                let candidates = self.recording.index().candidates(today, lacks_body, comparison);
+                self.order().likeliest_first(&candidates, traits).find_map(|number| {
                     let entry = &self.recording.entries()[number];
                     let recorded = Fields::of(&entry.request);
                     Some((number, comparison.agreement(&recorded, today, entry.started_ms)?, recorded))
@@ -217,23 +204,15 @@ impl Player {
 
     pub(crate) fn comparing<T>(&self, known: &Known, leeway: Leeway, work: impl FnOnce(&Comparison) -> T) -> T {
         let searched = RefCell::new(FxHashMap::<String, Option<i64>>::default());
-        let served_at =
-            |value: &str| *searched.borrow_mut().entry(value.to_owned()).or_insert_with(|| self.served_at(value));
+        let served_at = |value: &str| {
+            *searched
+                .borrow_mut()
+                .entry(value.to_owned())
+                .or_insert_with(|| self.served.time_of(value, self.recording.entries()))
+        };
         let Staging { ignored, is_whole, .. } = &self.staging;
         let (swaps, now_ms) = (&self.swaps, now_ms());
         work(&Comparison { leeway, known, swaps, ignored, served_at: &served_at, is_whole: *is_whole, now_ms })
-    }
-
-    fn served_at(&self, value: &str) -> Option<i64> {
-        let finder = Finder::new(value);
-        let is_in = |bytes: &[u8]| finder.find(bytes).is_some();
-        let gives_it = |entry: &&Entry| {
-            let in_headers = |reply: &Reply| reply.headers.iter().any(|(_, value)| is_in(value.as_bytes()));
-            entry.reply().is_some_and(|reply| is_in(&reply.body) || in_headers(reply))
-        };
-        let entries = self.served.iter().map(|&number| &self.recording.entries()[number]);
-        let said = self.said.iter().filter(|(_, bytes)| is_in(bytes)).map(|(at_ms, _)| *at_ms);
-        entries.filter(gives_it).map(|entry| entry.started_ms).chain(said).min()
     }
 }
 

@@ -59,7 +59,7 @@ impl Player {
         let values = belongings.cookies.iter_mut().map(|cookie| &mut cookie.value);
         for value in values.chain(belongings.local_storage.values_mut()).chain(belongings.session_storage.values_mut())
         {
-            self.said.push((0, value.clone().into()));
+            self.served.add(value.as_bytes(), 0);
             *value = self.text_for_today(value, known);
         }
         belongings.origin = self.text_for_today(&belongings.origin, known);

@@ -35,13 +35,11 @@ impl Disagreements {
 }
 
 impl Order<'_> {
-    /// The likeliest first.
-    pub fn sort(&self, candidates: &mut [usize], today: Traits) {
-        if candidates.len() < 2 {
-            return;
-        }
-        let disagreements = self.disagreements(today.topic);
-        candidates.sort_by_cached_key(|&number| {
+    /// The first nearly always serves, so the rest are put in order only as they are asked for.
+    pub fn likeliest_first(&self, candidates: &[usize], today: Traits) -> impl Iterator<Item = usize> + use<> {
+        let disagreements =
+            if candidates.len() > 1 { self.disagreements(today.topic) } else { Disagreements::default() };
+        let rank = |&number: &usize| {
             let (entry, is_used) = (&self.entries[number], self.used[number]);
             let is_hollow = entry.lacks_reply_body || is_given_up(entry);
             let Traits { accept, own_headers, .. } = self.index.traits[number];
@@ -49,15 +47,16 @@ impl Order<'_> {
             // A write has its own answer each time, and a read whichever agrees with the writes so far.
             let misfit = if today.is_write { usize::from(is_used) } else { disagreements.at(entry) };
             let turn = if is_used { usize::MAX - number } else { number };
-            (
-                is_hollow,
-                is_other_kind,
-                misfit,
-                self.distance(entry.step, is_used),
-                own_headers != today.own_headers,
-                turn,
-            )
+            let (distance, has_other_headers) = (self.distance(entry.step, is_used), own_headers != today.own_headers);
+            (is_hollow, is_other_kind, misfit, distance, has_other_headers, turn, number)
+        };
+        let ranks: Vec<_> = candidates.iter().map(rank).collect();
+        let first = ranks.iter().min().copied();
+        let rest = std::iter::once(ranks).flat_map(|mut ranks| {
+            ranks.sort_unstable();
+            ranks.into_iter().skip(1)
         });
+        first.into_iter().chain(rest).map(|(.., number)| number)
     }
 
     /// A request may come a step earlier or later than it did, if a timer sends it.
