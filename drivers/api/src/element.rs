@@ -27,6 +27,8 @@ pub struct Element {
     pub test_id: Option<String>,
     /// Its DOM, resource or accessibility id.
     pub native_id: Option<String>,
+    /// The name under which a form sends it.
+    pub name: Option<String>,
     /// Its class names.
     pub classes: String,
     /// What hints at its picture: a glyph, or the name of an image or a symbol.

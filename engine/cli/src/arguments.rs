@@ -9,7 +9,7 @@ use truetap_runner::{Settings, parse_base_url};
 use truetap_types::{LONGEST_WAIT_MS, did_you_mean};
 use url::Url;
 
-use crate::commands::{Calibrate, Demo, Diff, Inspect, Ocr};
+use crate::commands::{Calibrate, Demo, Diff, Heal, Inspect, Ocr, Rejudge};
 
 /// UI tests in plain words, with verdicts from evidence.
 #[derive(Parser)]
@@ -35,6 +35,10 @@ pub enum Command {
     Lint(Lint),
     /// Propose a patch that brings mocks up to date with the real back end: exit 0 if they are, 1 if not
     Calibrate(Calibrate),
+    /// Review the patches that a run's healing proposes: exit 0 if none is left open, 1 if some are
+    Heal(Heal),
+    /// Draw a stored run's verdicts and diagnoses again, with no browser
+    Rejudge(Rejudge),
     /// Look for faults on a page or in a picture, with no script: exit 0 if clean, 1 if not
     Inspect(Inspect),
     /// Read the words in an image
@@ -94,6 +98,12 @@ pub struct Run {
     /// Accept each screen that diff sees as its baseline
     #[arg(long)]
     pub update: bool,
+    /// What to do when memory finds a target that no longer matches [default: propose]
+    #[arg(long, value_name = "MODE", value_parser = ["propose", "apply", "off"])]
+    pub heal: Option<String>,
+    /// Read memory/, and write nothing to it
+    #[arg(long)]
+    pub frozen: bool,
     /// Record what real servers say to each case, into recordings/
     #[arg(long, conflicts_with_all = ["replay", "against", "watch", "pause_on_failure"])]
     pub record_har: bool,

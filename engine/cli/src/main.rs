@@ -5,6 +5,7 @@ mod commands;
 mod output;
 mod repl;
 mod request;
+mod runs;
 mod signals;
 mod subject;
 
@@ -23,6 +24,8 @@ fn main() -> ExitCode {
         Command::Repl(arguments) => repl::repl(&arguments),
         Command::Lint(arguments) => commands::lint(&arguments),
         Command::Calibrate(arguments) => commands::calibrate(&arguments),
+        Command::Heal(arguments) => commands::heal(&arguments),
+        Command::Rejudge(arguments) => commands::rejudge(&arguments),
         Command::Inspect(arguments) => commands::inspect(&arguments),
         Command::Ocr(arguments) => commands::ocr(&arguments),
         Command::Diff(arguments) => commands::diff(&arguments),

@@ -14,5 +14,5 @@ mod site;
 mod visitor;
 
 pub use example::write_example;
-pub use faults::FAULTS;
+pub use faults::{FAULTS, NO_ORDER_BUTTON, REDESIGN};
 pub use shop::Shop;

@@ -25,7 +25,7 @@ impl Shop {
         Shop::start_with_faults(port, &[]).await
     }
 
-    /// As `start`, with those of [`FAULTS`](crate::FAULTS) that are named.
+    /// As `start`, with those of [`FAULTS`](crate::FAULTS), and any redesign, that are named.
     pub async fn start_with_faults(port: u16, faults: &[String]) -> io::Result<Shop> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await?;
         let address = listener.local_addr()?;

@@ -4,6 +4,7 @@ import { badge, element, fill, icon } from "#dom";
 import { findingsCard, mocksCard, retriesCard, sandboxNotice, trafficCard } from "#evidence";
 import { listedCases } from "#filters";
 import { counted, duration, place } from "#format";
+import { diagnosisCard, repairCards } from "#healing";
 import { caseBadges } from "#overview";
 import { problemCard } from "#problem";
 import { adjust, currentRoute, linkTo } from "#route";
@@ -60,6 +61,8 @@ export function caseView(testCase) {
       { class: "stack case" },
       element("div", { class: "case-head" }, title(testCase), navigation),
       problemCard(testCase),
+      diagnosisCard(testCase.diagnosis),
+      repairCards(testCase),
       sandboxNotice(testCase),
       body,
     ),

@@ -3,6 +3,7 @@
 import { badge, card, element, fill } from "#dom";
 import { filterBar, listedCases } from "#filters";
 import { counted, duration, place, share } from "#format";
+import { causesCard } from "#healing";
 import { adjust, linkTo, visit } from "#route";
 import { decisiveStep, numberOf, run } from "#run";
 import { summary } from "#summary";
@@ -22,7 +23,7 @@ export function overview() {
   const status = element("p", { class: "listed", role: "status" });
   const list = element("div", { class: "stack" });
   return {
-    element: element("div", { class: "stack overview" }, summary(), filters.element, list, status),
+    element: element("div", { class: "stack overview" }, summary(), causesCard(), filters.element, list, status),
     /** @param {Route} route */
     update(route) {
       const { urgent, byFile, all } = listedCases(route);
@@ -39,10 +40,10 @@ export function overview() {
 }
 
 /** The badges that a case wears wherever it is named. @param {Case} testCase */
-export function caseBadges({ flaky, healed, rests_on, tags, account }) {
+export function caseBadges({ flaky, healed, reason, rests_on, tags, account }) {
   return [
     flaky && badge("flaky", "uncertain"),
-    healed && badge("healed", "uncertain"),
+    healed && reason !== "healed" && badge("healed", "uncertain"),
     rests_on ? badge("on mocks or replays", "target") : null,
     account ? badge(`as ${account}`) : null,
     ...tags.map((tag) => badge(`@${tag}`)),

@@ -16,6 +16,12 @@
  * @typedef {Measures & { box: Box, position: number, discounted?: string }} Tile
  * @typedef {{ before: string, after: string, viewport: [number, number], whole_screen: Measures, tiles: Tile[] }} Tap
  * @typedef {{ outcome?: string, frame?: Frame, new_frame?: Frame, changes: Difference[], requests: string[] }} Against
+ * @typedef {{ element: Record<string, string | string[] | undefined>, frame?: Frame, box?: Box }} Portrait
+ * @typedef {{
+ *   target: string, before: Portrait, after?: Portrait, refusal?: { message: string }, agreeing?: string[],
+ *   differing?: string[], advice?: string
+ * }} Repair
+ * @typedef {{ cause: string, summary: string, evidence: string[], next: string }} Diagnosis
  * @typedef {{ level: string, text: string }} ConsoleLine
  * @typedef {{
  *   method: string, url: string, resource: string, served: string, status: ?number, error?: string,
@@ -24,19 +30,20 @@
  * @typedef {Site & {
  *   kind: string, title: string, groups?: string[], ok: boolean, skipped?: boolean, proves?: boolean,
  *   message?: string, started_ms: number, duration_ms: number, resolved_by?: string, box?: Box, frame?: Frame,
- *   diff?: Diff, tap?: Tap, against?: Against, card?: string, requests?: SentRequest[], console?: ConsoleLine[]
+ *   diff?: Diff, tap?: Tap, against?: Against, card?: string, requests?: SentRequest[], console?: ConsoleLine[],
+ *   repairs?: Repair[]
  * }} Step
  * @typedef {{
  *   account?: string,
  *   name: string, file: string, line: number, tags: string[], verdict: Verdict, reason: ?string, message: ?string,
  *   help?: string, excerpt?: Excerpt, healed: boolean, flaky: boolean, retried?: string[], duration_ms: number,
  *   steps: Step[], findings: Finding[], mocks?: Mock[], replays?: { file: string, hits: number }[],
- *   rests_on?: string, recorded?: string
+ *   rests_on?: string, recorded?: string, diagnosis?: Diagnosis
  * }} Case
  * @typedef {{
  *   counts: Record<Verdict | "total", number>, model_calls: number, started_at: string, project: string,
  *   base_url: ?string, env: ?string, shard: ?string, workers: number, duration_ms: number,
- *   missing_shards?: string[], cases: Case[]
+ *   missing_shards?: string[], causes?: { cause: string, summary: string, cases: number[] }[], cases: Case[]
  * }} Run
  */
 

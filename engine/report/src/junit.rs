@@ -41,7 +41,8 @@ fn test_case(case: &CaseRecord) -> TestCase {
     test.add_properties(case.tags.iter().map(|tag| quick_junit::Property::new("tag", printable(tag))));
     let findings = case.findings.iter().map(|finding| format!("{}: {}", finding.kind.name(), finding.message));
     let rests_on = case.rests_on.iter().map(|stand_ins| format!("This pass rests on {stand_ins}."));
-    let output: Vec<String> = rests_on.chain(case.printed.iter().cloned()).chain(findings).collect();
+    let diagnosis = case.diagnosis.iter().map(|it| format!("{}: {}\nNext: {}", it.cause.words(), it.summary, it.next));
+    let output: Vec<String> = rests_on.chain(diagnosis).chain(case.printed.iter().cloned()).chain(findings).collect();
     if !output.is_empty() {
         test.set_system_out(printable_lines(&output.join("\n")));
     }

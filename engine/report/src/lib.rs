@@ -2,6 +2,7 @@
 //!
 //! A runner sends one stream of [`RunEvent`]s to every [`Reporter`].
 
+mod causes;
 mod counts;
 mod error;
 mod event;
@@ -16,6 +17,7 @@ mod shard;
 mod terminal;
 mod text;
 
+pub use causes::CauseGroup;
 pub use counts::Counts;
 pub use error::ReportError;
 pub use event::{Reporter, RunEvent, RunInfo};

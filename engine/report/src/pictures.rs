@@ -21,6 +21,8 @@ macro_rules! pictures_of {
             }
             let frames = step.against.$iter().flat_map(|it| it.frame.$iter().chain($($borrow)+ it.new_frame));
             paths.extend(frames.map(|frame| $($borrow)+ frame.path));
+            let portraits = step.repairs.$iter().flat_map(|it| it.after.$iter().chain([$($borrow)+ it.before]));
+            paths.extend(portraits.flat_map(|it| it.frame.$iter()).map(|frame| $($borrow)+ frame.path));
             all.extend(paths.into_iter().map(|path| (Some(index), path)));
         }
         all.extend($case.findings.$iter().flat_map(|it| it.picture.$iter().map(|path| (None, path))));

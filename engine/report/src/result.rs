@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use truetap_evidence::{CaseRecord, Reason, Verdict};
 use truetap_types::Root;
 
-use crate::{Counts, RESULT_JSON, ReportError, RunInfo, Shard, pictures};
+use crate::causes::group_by_cause;
+use crate::{CauseGroup, Counts, RESULT_JSON, ReportError, RunInfo, Shard, pictures};
 
 /// Raised when a field of `result.json` is removed or changes its meaning.
 pub const FORMAT: u32 = 1;
@@ -26,6 +27,8 @@ pub struct RunResult {
     /// The shards that a merge was not given. With any, the run can't pass.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub missing_shards: Vec<Shard>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub causes: Vec<CauseGroup>,
     pub cases: Vec<Arc<CaseRecord>>,
 }
 
@@ -48,8 +51,17 @@ impl From<ExitStatus> for ExitCode {
 impl RunResult {
     pub fn new(info: RunInfo, duration_ms: u64, mut cases: Vec<Arc<CaseRecord>>) -> RunResult {
         cases.sort_by_key(|case| case.order);
-        let counts = count(&cases);
-        RunResult { format: FORMAT, counts, model_calls: 0, info, duration_ms, missing_shards: Vec::new(), cases }
+        let (counts, causes) = (count(&cases), group_by_cause(&cases));
+        RunResult {
+            format: FORMAT,
+            counts,
+            model_calls: 0,
+            info,
+            duration_ms,
+            missing_shards: Vec::new(),
+            causes,
+            cases,
+        }
     }
 
     /// Reads a `result.json`, or the one in a folder.
@@ -73,7 +85,7 @@ impl RunResult {
             return Err(ReportError::NewerFormat { path, found: format });
         }
         let mut result: RunResult = serde_json::from_slice(&json).map_err(malformed)?;
-        result.counts = count(&result.cases);
+        (result.counts, result.causes) = (count(&result.cases), group_by_cause(&result.cases));
 
         let folder = Root::new(Path::new(".").join(&path).with_file_name("").as_path()).map_err(unreadable)?;
         let mut pictures = result.cases.iter().flat_map(|case| pictures::of_case(case));

@@ -6,10 +6,11 @@ use std::time::{Duration, Instant};
 
 use truetap_bindings::{Attempt, Casting, Limits, Part, Session, run_case};
 use truetap_driver::{DriverResult, Profile};
-use truetap_evidence::{CaseLog, CaseRecord, Failure, Reason, Verdict};
+use truetap_evidence::{CaseLog, CaseRecord, Failure, Reason, Verdict, diagnose};
 use truetap_report::RunEvent;
-use truetap_steps::{OwnRecording, Recorder, Trail};
+use truetap_steps::{Healing, OwnRecording, Recorder, Sightings, Trail};
 
+use crate::healing::{Heal, advise};
 use crate::run::Run;
 use crate::{Case, Plan, migration};
 
@@ -32,11 +33,19 @@ pub(crate) struct Trial<'a> {
     /// The adaptation that it has called on.
     pub used: BTreeSet<Part>,
     recorder: Option<Recorder>,
+    sightings: Sightings,
 }
 
 impl<'a> Trial<'a> {
     pub fn new(run: &'a Run<'a>, plan: &'a Plan, case: &'a Case) -> Trial<'a> {
-        Trial { run, plan, case, used: BTreeSet::new(), recorder: run.options.records.then(Recorder::default) }
+        Trial {
+            run,
+            plan,
+            case,
+            used: BTreeSet::new(),
+            recorder: run.options.records.then(Recorder::default),
+            sightings: Sightings::default(),
+        }
     }
 
     pub fn decide(&mut self, started: &DriverResult<()>) -> CaseRecord {
@@ -62,7 +71,13 @@ impl<'a> Trial<'a> {
             ..record
         };
         plan.library.inputs.secrets.mask_record(&mut record);
-        record
+        let (memory, region) = (self.run.memory, case.region.as_deref());
+        memory.illustrate(&mut record, region, &self.run.options.out, &self.evidence_folder());
+        advise(plan, &mut record);
+        if record.verdict == Verdict::Passed {
+            memory.note(&record, region, self.sightings.take());
+        }
+        CaseRecord { diagnosis: diagnose(&record), ..record }
     }
 
     fn unstarted(&self, verdict: Verdict, failure: &Failure) -> CaseRecord {
@@ -104,6 +119,20 @@ impl<'a> Trial<'a> {
         CaseRecord { excerpt, flaky, retried, duration_ms: began.elapsed().as_millis() as u64, ..record }
     }
 
+    fn evidence_folder(&self) -> String {
+        format!("{EVIDENCE}/{}{}", self.case.order + 1, if self.run.is_verifying { "/patched" } else { "" })
+    }
+
+    fn healing(&self) -> Option<Healing> {
+        let (run, heal) = (self.run, self.run.options.heal?);
+        self.sightings.take();
+        Some(Healing {
+            memory: run.memory.for_region(self.case.region.clone()),
+            mends: heal != Heal::Off && !run.is_verifying,
+            sightings: (!run.options.is_frozen).then(|| self.sightings.clone()),
+        })
+    }
+
     fn own_recording(&self) -> OwnRecording {
         let case = self.case;
         let account = case.persona.account.as_ref().map(|account| self.plan.mask(&account.name));
@@ -118,12 +147,16 @@ impl<'a> Trial<'a> {
     /// A pass whose recording can't be written has not done what the run was for.
     fn keep_recording(&self, record: &mut CaseRecord) {
         let Some(recorder) = &self.recorder else { return };
-        let aside = self.run.options.out.join(format!("{EVIDENCE}/{}/recording.har", self.case.order + 1));
+        let aside = self.run.options.out.join(self.evidence_folder() + "/recording.har");
         match recorder.save(&self.plan.project.root, &self.own_recording(), record.verdict, &aside) {
             Ok(recorded) => record.recorded = recorded,
             Err(error) if record.verdict == Verdict::Passed => {
                 (record.verdict, record.reason, record.rests_on) = (Verdict::Broken, Some(Reason::Precondition), None);
-                record.message = Some(format!("it passed, but its recording can't be written: {error}"));
+                let failure = Failure::new(
+                    Reason::Precondition,
+                    format!("it passed, but its recording can't be written: {error}"),
+                );
+                (record.message, record.grounds.failure) = (Some(failure.message.clone()), Some(failure));
             }
             Err(error) => self.run.emit(RunEvent::Warning(format!("can't write a recording: {error}"))),
         }
@@ -131,7 +164,7 @@ impl<'a> Trial<'a> {
 
     fn open_device(&self, site: Site, trail: Option<&Trail>) -> Result<Casting<'a>, Box<Failure>> {
         let (run, case, options) = (self.run, self.case, &self.case.test.options);
-        let evidence = format!("{EVIDENCE}/{}{}", case.order + 1, if site == Site::Old { "/old" } else { "" });
+        let evidence = self.evidence_folder() + if site == Site::Old { "/old" } else { "" };
         let downloads = std::path::absolute(run.options.out.join(&evidence).join("downloads")).ok();
         let profile = Profile { frames: run.options.trace, downloads, ..options.profile.clone() };
         let mut device = self.plan.device(profile, case.persona.clone(), run.options.out.clone());
@@ -140,6 +173,7 @@ impl<'a> Trial<'a> {
         setup.trail = trail.cloned();
         setup.soundings = run.options.survey.map(|survey| survey.begin_attempt(case.order));
         (setup.recorder, setup.replays) = (self.recorder.clone(), run.options.replays);
+        setup.healing = self.healing().filter(|_| site == Site::New);
         setup.own_recording = Some(self.own_recording());
         if site == Site::Old {
             (setup.base_url, setup.update_baselines) = (run.options.against.clone(), false);

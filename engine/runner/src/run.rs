@@ -8,14 +8,15 @@ use tokio::runtime::Handle;
 use tokio::sync::watch;
 use truetap_bindings::{STACK_BYTES, Session};
 use truetap_driver::{DriverResult, Platform};
-use truetap_evidence::Failure;
+use truetap_evidence::{CaseRecord, Failure, Reason};
 use truetap_report::{RESULT_JSON, Reporter, RunEvent, RunInfo, RunResult};
 use truetap_steps::Logins;
 
 use crate::attempts::{EVIDENCE, Trial};
 use crate::calibration::Survey;
+use crate::healing::{Heal, MemoryFiles, Proposals, verify_and_apply};
 use crate::queue::Queue;
-use crate::{Case, Ledger, Live, Plan, Problem};
+use crate::{Case, Ledger, Live, Plan, Problem, Request};
 
 /// Is handed a failed case's name, its device and its failure.
 pub type OnFailure<'a> = &'a (dyn Fn(&str, &mut Session, &Failure) + Sync);
@@ -30,6 +31,12 @@ pub struct RunOptions<'a> {
     pub records: bool,
     /// Answer each case from its own recording, unless its script says what to replay.
     pub replays: bool,
+    /// Without it, memory is neither read nor written.
+    pub heal: Option<Heal>,
+    /// Memory is read, and nothing is written to it.
+    pub is_frozen: bool,
+    /// What the plan was loaded from, which `Heal::Apply` loads again with its patches.
+    pub request: Option<&'a Request>,
     /// An older site on which each case is run first, for comparison.
     pub against: Option<url::Url>,
     /// Once true, running cases stop and the rest never run.
@@ -49,6 +56,9 @@ impl RunOptions<'_> {
             update_baselines: false,
             records: false,
             replays: false,
+            heal: None,
+            is_frozen: false,
+            request: None,
             against: None,
             cancelled,
             live: None,
@@ -62,6 +72,9 @@ impl RunOptions<'_> {
 pub(crate) struct Run<'a> {
     plan: &'a Plan,
     pub logins: &'a Logins,
+    pub memory: &'a MemoryFiles,
+    /// It runs patched scripts, to see whether they pass.
+    pub is_verifying: bool,
     pub platform: &'a dyn Platform,
     pub options: &'a RunOptions<'a>,
     pub runtime: &'a Handle,
@@ -97,28 +110,30 @@ pub fn run(
 
     let needs_device = plan.cases.iter().any(|case| case.obstacle.is_none());
     let started = if needs_device { runtime.block_on(platform.start()) } else { Ok(()) };
-    let (queue, logins) = (Queue::new(&plan.cases), Logins::new(plan.project.root.clone()));
-    let (events, heard) = mpsc::channel();
-    let mut records = Vec::new();
-    std::thread::scope(|scope| {
-        for _ in 0..info.workers {
-            let run = Run { plan, logins: &logins, platform, options, runtime, events: events.clone() };
-            let (queue, started) = (&queue, &started);
-            let _ = std::thread::Builder::new()
-                .stack_size(STACK_BYTES)
-                .spawn_scoped(scope, move || run.work(queue, started));
-        }
-        drop(events);
-        for event in heard {
-            if let RunEvent::CaseFinished(record) = &event {
-                records.push(record.clone());
-            }
-            tell(&event);
-        }
+    let memory = MemoryFiles::new(plan.project.root.clone(), platform.name(), options.is_frozen);
+    let crew = Crew { platform, options, runtime, memory: &memory, started: &started, workers: info.workers };
+    let patches_with = options.request.filter(|_| options.heal == Some(Heal::Apply));
+    // Their verdicts wait for the run of the patched scripts.
+    let is_held_back = |case: &CaseRecord| patches_with.is_some() && case.reason == Some(Reason::Healed);
+    let mut records = crew.work_through(plan, false, &mut |event| match event {
+        RunEvent::CaseFinished(case) if is_held_back(case) => {}
+        _ => tell(event),
     });
     if records.len() != plan.cases.len() {
         return Err(Problem::new("the run did not finish", "no thread could be started for its workers"));
     }
+
+    let held_back: Vec<usize> = (0..records.len()).filter(|place| is_held_back(&records[*place])).collect();
+    let (mut proposals, mut warnings) = Proposals::of(plan, &records);
+    memory.save(plan.library.sources(), &options.out);
+    let rerun = |patched: &Plan| crew.work_through(patched, true, &mut |_| {});
+    if let Some(patched) = patches_with.and_then(|it| verify_and_apply((plan, it), &mut records, &mut proposals, rerun))
+    {
+        memory.save(patched.library.sources(), &options.out);
+    }
+    held_back.into_iter().for_each(|place| tell(&RunEvent::CaseFinished(records[place].clone())));
+    warnings.extend(proposals.save(&options.out).err().map(|problem| problem.to_string()));
+    warnings.into_iter().chain(memory.take_warnings()).for_each(|warning| tell(&RunEvent::Warning(warning)));
 
     let result = Arc::new(RunResult::new(info, began.elapsed().as_millis() as u64, records));
     tell(&RunEvent::Finished(result.clone()));
@@ -132,7 +147,7 @@ pub(crate) fn prepare_folder(out: &Path) -> Result<(), Problem> {
 /// An earlier run's results must not pass for this one's, should it be killed.
 fn clear_folder(out: &Path) -> std::io::Result<()> {
     if RunResult::load(&out.join(RESULT_JSON)).is_ok() {
-        for file in [RESULT_JSON, truetap_report::JUNIT_XML, truetap_report::REPORT_HTML] {
+        for file in [RESULT_JSON, truetap_report::JUNIT_XML, truetap_report::REPORT_HTML, crate::Labels::FILE] {
             let _ = std::fs::remove_file(out.join(file));
         }
         let _ = std::fs::remove_dir_all(out.join(EVIDENCE));
@@ -142,6 +157,51 @@ fn clear_folder(out: &Path) -> std::io::Result<()> {
     }
     std::fs::create_dir_all(out)?;
     tempfile::tempfile_in(out).map(drop)
+}
+
+/// What it takes to run a plan's cases.
+struct Crew<'a> {
+    platform: &'a dyn Platform,
+    options: &'a RunOptions<'a>,
+    runtime: &'a Handle,
+    memory: &'a MemoryFiles,
+    started: &'a DriverResult<()>,
+    workers: usize,
+}
+
+impl Crew<'_> {
+    fn work_through(&self, plan: &Plan, is_verifying: bool, tell: &mut dyn FnMut(&RunEvent)) -> Vec<Arc<CaseRecord>> {
+        let Crew { platform, options, runtime, memory, started, workers } = *self;
+        let (queue, logins) = (Queue::new(&plan.cases), Logins::new(plan.project.root.clone()));
+        let (events, heard) = mpsc::channel();
+        let mut records = Vec::new();
+        std::thread::scope(|scope| {
+            for _ in 0..workers {
+                let run = Run {
+                    plan,
+                    logins: &logins,
+                    memory,
+                    is_verifying,
+                    platform,
+                    options,
+                    runtime,
+                    events: events.clone(),
+                };
+                let queue = &queue;
+                let _ = std::thread::Builder::new()
+                    .stack_size(STACK_BYTES)
+                    .spawn_scoped(scope, move || run.work(queue, started));
+            }
+            drop(events);
+            for event in heard {
+                if let RunEvent::CaseFinished(record) = &event {
+                    records.push(record.clone());
+                }
+                tell(&event);
+            }
+        });
+        records
+    }
 }
 
 impl Run<'_> {

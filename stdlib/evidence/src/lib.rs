@@ -1,14 +1,18 @@
 //! The record of a Truetap case, and the verdict drawn from it.
 
+mod diagnosis;
 mod log;
 mod record;
+mod repair;
 mod secrets;
 mod verdict;
 
-pub use log::{CaseLog, Failure};
+pub use diagnosis::{Cause, Circumstances, Cover, Diagnosis, diagnose};
+pub use log::{CaseLog, Failure, Grounds, rejudge};
 pub use record::{
     AgainstRecord, CaseRecord, ConsoleRecord, DiffRecord, Excerpt, FrameRecord, HistogramMeasures, MockRecord,
     ReplayRecord, RequestRecord, Served, StepRecord, TapRecord, TileRecord,
 };
+pub use repair::{Portrait, RefusalKind, RefusalRecord, RepairRecord};
 pub use secrets::{Secrets, spellings};
 pub use verdict::{Reason, Verdict};

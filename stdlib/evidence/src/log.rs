@@ -1,20 +1,44 @@
 //! A case's evidence as it gathers, and the verdict that follows from it.
 
+use serde::{Deserialize, Serialize};
 use truetap_types::{Finding, FindingKind, Site};
 
-use crate::{CaseRecord, MockRecord, Reason, ReplayRecord, Secrets, StepRecord, Verdict};
+use crate::{CaseRecord, Circumstances, MockRecord, Reason, ReplayRecord, Secrets, StepRecord, Verdict, diagnose};
 
 const MOST_FINDINGS: usize = 100;
 
 /// Why a case can't pass.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Failure {
     pub reason: Reason,
     pub message: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub help: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub site: Option<Site>,
     /// The environment was at fault, so another attempt may go better.
+    #[serde(default)]
     pub passing: bool,
+}
+
+/// What was held against a case as it ran. With its steps and mocks, that is all that a verdict is drawn from.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Grounds {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub failure: Option<Failure>,
+    /// Something that let the case go on, but not pass.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub doubt: Option<Failure>,
+    /// Its repairs have been written into its scripts, and these are the steps of the run that proved them.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_patched: bool,
+}
+
+impl Grounds {
+    pub(crate) fn is_empty(&self) -> bool {
+        *self == Grounds::default()
+    }
 }
 
 impl Failure {
@@ -49,7 +73,10 @@ pub struct CaseLog {
     pub changed_something: bool,
     /// Kept apart from the run's secrets, which would otherwise grow with every case.
     pub cookies: Secrets,
+    /// As the case first failed.
+    pub circumstances: Option<Circumstances>,
     findings: Vec<Finding>,
+    is_patched: bool,
     failure: Option<Failure>,
     doubt: Option<Failure>,
 }
@@ -130,7 +157,21 @@ impl CaseLog {
                 Failure::new(Reason::NoAssertion, message).help("assert something that the steps bring about");
             (!self.steps.iter().any(|step| step.proves)).then_some(failure)
         };
-        self.failure.clone().or_else(unfinished).or_else(|| self.doubt.clone()).or_else(unused).or_else(unproven)
+        let healed = || {
+            let mut repairs = self.steps.iter().flat_map(|step| step.repairs.iter().map(move |it| (step, it)));
+            let (step, repair) = repairs.find(|(_, repair)| repair.is_made() && !self.is_patched)?;
+            Some(
+                Failure::new(Reason::Healed, format!("{} was healed: {}", repair.target, repair.change()))
+                    .at(&step.site),
+            )
+        };
+        self.failure
+            .clone()
+            .or_else(unfinished)
+            .or_else(|| self.doubt.clone())
+            .or_else(unused)
+            .or_else(unproven)
+            .or_else(healed)
     }
 
     fn stand_ins(&self) -> Option<String> {
@@ -148,7 +189,10 @@ impl CaseLog {
         let objection = self.objection();
         let mut record = CaseRecord {
             verdict: Verdict::Passed,
+            healed: self.steps.iter().flat_map(|step| &step.repairs).any(|repair| repair.is_made()),
             rests_on: self.stand_ins().filter(|_| objection.is_none()),
+            circumstances: self.circumstances.filter(|_| self.failure.is_some()),
+            grounds: Grounds { failure: self.failure, doubt: self.doubt, is_patched: self.is_patched },
             replays: self.replays,
             steps: self.steps,
             findings: self.findings,
@@ -164,6 +208,20 @@ impl CaseLog {
         self.cookies.mask_record(&mut record);
         (record, site)
     }
+}
+
+/// Draws a stored case's verdict and diagnosis again. One that never began keeps its verdict.
+pub fn rejudge(stored: &CaseRecord) -> CaseRecord {
+    let mut record = stored.clone();
+    if !stored.steps.is_empty() || !stored.grounds.is_empty() {
+        let CaseRecord { steps, mocks, replays, grounds: Grounds { failure, doubt, is_patched }, .. } = stored.clone();
+        let (fresh, _) = CaseLog { steps, mocks, replays, failure, doubt, is_patched, ..CaseLog::default() }.conclude();
+        if (fresh.verdict, fresh.reason) != (stored.verdict, stored.reason) {
+            (record.message, record.help, record.excerpt) = (fresh.message, fresh.help, None);
+        }
+        (record.verdict, record.reason, record.rests_on) = (fresh.verdict, fresh.reason, fresh.rests_on);
+    }
+    CaseRecord { diagnosis: diagnose(&record), ..record }
 }
 
 #[cfg(test)]

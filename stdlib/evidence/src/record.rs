@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use truetap_types::{Difference, Finding, Rect, Site, Size};
 
-use crate::{Reason, Verdict};
+use crate::{Circumstances, Diagnosis, Grounds, Reason, RepairRecord, Verdict};
 
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -30,6 +30,13 @@ pub struct CaseRecord {
     /// The script around the place that decided the verdict.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub excerpt: Option<Excerpt>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub diagnosis: Option<Diagnosis>,
+    #[serde(skip_serializing_if = "Grounds::is_empty")]
+    pub grounds: Grounds,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub circumstances: Option<Circumstances>,
+    /// Memory has mended one of its targets.
     pub healed: bool,
     /// It passed, but only on a retry.
     pub flaky: bool,
@@ -89,7 +96,7 @@ pub struct StepRecord {
     /// From the start of the case.
     pub started_ms: u64,
     pub duration_ms: u64,
-    /// The rung that found the target: `tree`, `ocr` or `image`.
+    /// The rung that found the target: `tree`, `memory`, `ocr` or `image`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub resolved_by: Option<String>,
     /// Where the target was in the viewport.
@@ -107,6 +114,9 @@ pub struct StepRecord {
     /// A PNG of the capture that `assert_consistent` found the screen to disagree with.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub card: Option<String>,
+    /// Its targets that no longer matched, and that memory knew.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub repairs: Vec<RepairRecord>,
     /// The requests sent from this step's start until the next step's.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub requests: Vec<RequestRecord>,

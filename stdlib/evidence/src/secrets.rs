@@ -141,6 +141,7 @@ impl Secrets {
                 .chain(diff)
                 .chain(against)
         });
+        let grounds = record.grounds.failure.iter_mut().chain(&mut record.grounds.doubt);
         let texts = [&mut record.name]
             .into_iter()
             .chain(&mut record.message)
@@ -152,6 +153,7 @@ impl Secrets {
             .chain(record.excerpt.iter_mut().flat_map(|excerpt| &mut excerpt.lines))
             .chain(record.findings.iter_mut().map(|finding| &mut finding.message))
             .chain(record.mocks.iter_mut().flat_map(|mock| [&mut mock.pattern].into_iter().chain(&mut mock.nearest)))
+            .chain(grounds.flat_map(|failure| [&mut failure.message].into_iter().chain(&mut failure.help)))
             .chain(of_steps);
         if !self.is_empty() {
             texts.for_each(|text| *text = self.mask(text));

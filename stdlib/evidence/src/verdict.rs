@@ -57,6 +57,7 @@ pub enum Reason {
     MockContract,
     ReplayMiss,
     NoBaseline,
+    Healed,
     Precondition,
     Unsupported,
     Skipped,
@@ -83,6 +84,7 @@ impl Reason {
             Reason::MockContract => "mock_contract",
             Reason::ReplayMiss => "replay_miss",
             Reason::NoBaseline => "no_baseline",
+            Reason::Healed => "healed",
             Reason::Precondition => "precondition",
             Reason::Unsupported => "unsupported",
             Reason::Skipped => "skipped",
@@ -100,7 +102,7 @@ impl Reason {
             Assertion | DeadTap | TargetMissing | TargetBlocked | HttpStatus | Crash | Environment | Timeout => {
                 Verdict::Failed
             }
-            NoAssertion | MockUnused | MockContract | ReplayMiss | NoBaseline => Verdict::Uncertain,
+            NoAssertion | MockUnused | MockContract | ReplayMiss | NoBaseline | Healed => Verdict::Uncertain,
             Precondition | Unsupported | TargetAmbiguous | ScriptError => Verdict::Broken,
             Skipped => Verdict::Excluded,
             Cancelled | NoDevice => Verdict::NeverRan,

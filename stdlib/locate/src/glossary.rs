@@ -96,9 +96,13 @@ impl Glossary {
         Some(format!("{translation}{}", count.unwrap_or_default()))
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.whole.is_empty() && self.patterns.is_empty()
+    }
+
     /// `None` for words that the region leaves as they are.
     pub fn translation(&self, words: &str) -> Option<String> {
-        if self.whole.is_empty() && self.patterns.is_empty() {
+        if self.is_empty() {
             return None;
         }
         let folded = fold(words);

@@ -5,6 +5,7 @@
 
 mod anchors;
 mod describe;
+mod fingerprints;
 mod fit;
 mod gather;
 mod glossary;
@@ -32,6 +33,7 @@ mod unlabelled;
 pub use describe::describe;
 pub use fit::pick_option;
 pub use glossary::Glossary;
+pub use naming::is_counted;
 pub use order::screen_order;
 pub use purpose::{Purpose, is_radio_group};
 pub use reasons::{Ranked, Ranking};

@@ -18,6 +18,11 @@ fn with_ordinals(words: &str) -> Vec<String> {
     ORDINALS.iter().map(|nth| format!("the {nth} {words}")).collect()
 }
 
+/// Whether words name a thing by its place among its likes, which the next change may shift.
+pub fn is_counted(words: &str) -> bool {
+    ORDINALS.iter().any(|nth| words.starts_with(&format!("the {nth} ")))
+}
+
 fn is_in_cell(screen: &Screen, element: &Element) -> bool {
     screen.lineage(element.id).any(|at| at.role == Role::Cell)
 }
@@ -99,7 +104,7 @@ impl<'a> Scene<'a> {
     }
 
     /// The texts that a field with no label may answer to.
-    fn texts_by(&self, field: &'a Element) -> Vec<String> {
+    pub(crate) fn texts_by(&self, field: &'a Element) -> Vec<String> {
         let mut sides = self.elements.split(|at| at.id == field.id);
         let before = sides.next().and_then(|side| side.iter().rfind(|at| at.has_own_text())).copied();
         let after = sides.next().and_then(|side| side.iter().find(|at| at.has_own_text())).copied();

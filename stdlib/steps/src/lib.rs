@@ -10,6 +10,7 @@ mod explore;
 mod failures;
 mod film;
 mod gate;
+mod healing;
 mod http;
 mod interrupts;
 mod login;
@@ -31,6 +32,7 @@ mod unfold;
 
 pub use explore::Control;
 pub use gate::{MockCall, MockCalls, OwnRecording, Recorder, Uniques};
+pub use healing::{Healing, Memory, Sighting, Sightings};
 pub use interrupts::Interruption;
 pub use login::{Login, Logins};
 pub use probe::Fence;

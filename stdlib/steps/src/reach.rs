@@ -123,7 +123,11 @@ impl Tester {
         let mut depth = Depth::Quick;
         let mut followed = None;
         self.current.lookout.may_restart = true;
+        // What is chosen from a list is the case's data, and no target to heal.
+        let (written, is_own) = (target, scope.is_none());
         loop {
+            let stand_in = self.stand_in(written).filter(|_| is_own);
+            let target = stand_in.as_ref().unwrap_or(written);
             let pending = self.look(depth).await?;
             let obstacle = if pending.contains(&Pending::Navigation) {
                 Obstacle::Loading
@@ -150,14 +154,23 @@ impl Tester {
                         continue;
                     }
                     [element] => match self.get_ready(element, purpose).await? {
-                        Ok(reached) => return Ok(reached),
+                        Ok(reached) => {
+                            if is_own && reached.mark.is_none() {
+                                self.remember(written, reached.element).await?;
+                            }
+                            return Ok(reached);
+                        }
                         Err(obstacle) => obstacle,
                     },
                     _ => Obstacle::Ambiguous(found.elements),
                 }
             };
-            if !self.may_look_again(&mut depth).await {
-                return Err(self.explain(obstacle, target, purpose).into());
+            if self.may_look_again(&mut depth).await {
+                continue;
+            }
+            match &obstacle {
+                Obstacle::Missing(found) if is_own && self.mend(written, purpose, found, &pending).await? => {}
+                _ => return Err(self.explain(obstacle, target, purpose).into()),
             }
         }
     }
@@ -241,7 +254,8 @@ impl Tester {
     pub(crate) fn note_found(&mut self, element: ElementId, rect: Option<Rect>) {
         let (name, mark) = (describe(self.screen_of(element), element), self.sight.mark(element));
         let step = self.step();
-        (step.message, step.resolved_by) = (Some(name), Some(mark.map_or("tree", |mark| mark.rung).to_owned()));
+        let rung = if step.repairs.iter().any(|repair| repair.is_made()) { "memory" } else { "tree" };
+        (step.message, step.resolved_by) = (Some(name), Some(mark.map_or(rung, |mark| mark.rung).to_owned()));
         step.rect = rect.or(mark.map(|mark| mark.rect)).filter(|rect| rect.width > 0.0);
     }
 

@@ -10,7 +10,7 @@ use truetap_sandbox::RequestPattern;
 use truetap_types::{DeadTap, Root};
 use url::Url;
 
-use crate::{OwnRecording, Recorder, Soundings, Trail};
+use crate::{Healing, OwnRecording, Recorder, Soundings, Trail};
 
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -28,6 +28,8 @@ pub struct Setup {
     pub trail: Option<Trail>,
     /// Ask real servers too, where a mock answers, and replay nothing.
     pub soundings: Option<Soundings>,
+    /// Without it, nothing is remembered or healed.
+    pub healing: Option<Healing>,
     pub recorder: Option<Recorder>,
     /// Replay the case's own recording, unless its script says what to replay.
     pub replays: bool,
@@ -57,6 +59,7 @@ impl Setup {
             update_baselines: false,
             trail: None,
             soundings: None,
+            healing: None,
             recorder: None,
             replays: false,
             own_recording: None,

@@ -14,6 +14,7 @@ use crate::captures::Capture;
 use crate::failures::{Outcome, Stop, unsupported};
 use crate::film::Film;
 use crate::gate::{Gate, MockCalls, Uniques};
+use crate::healing::Recollection;
 use crate::interrupts::{Interruption, Lookout};
 use crate::look::LastAction;
 use crate::pop_ups::PopUpLines;
@@ -45,6 +46,7 @@ pub struct Tester {
     /// The gate is asked about each request.
     pub(crate) intercepts: bool,
     pub(crate) uniques: Uniques,
+    pub(crate) recollection: Recollection,
     pub(crate) captures: Vec<Capture>,
     pub(crate) sight: Sight,
     /// The lines that assertions have read in pictures.
@@ -116,6 +118,7 @@ impl Tester {
             gate,
             intercepts: false,
             uniques: Uniques::default(),
+            recollection: Recollection::default(),
             captures: Vec::new(),
             sight: Sight::default(),
             painted_words: BTreeSet::new(),
@@ -191,6 +194,9 @@ impl Tester {
             self.close_step(false);
         }
         let is_worth_a_picture = was_open && failure.reason != Reason::Cancelled;
+        if is_worth_a_picture && self.log.failure().is_none() {
+            self.log.circumstances = Some(self.circumstances());
+        }
         self.log.fail(self.excused_by_miss(failure));
         if is_worth_a_picture {
             self.photograph_step().await;
@@ -256,6 +262,7 @@ impl Tester {
         self.absorb();
         self.current = Current { open: true, ..Current::new(self.setup.timeout) };
         self.sight = Sight::default();
+        self.recollection.obstacle = Default::default();
         self.log.steps.push(StepRecord {
             kind: kind.to_owned(),
             title: title.to_owned(),

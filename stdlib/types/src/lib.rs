@@ -3,6 +3,7 @@
 mod difference;
 mod files;
 mod finding;
+mod fingerprint;
 mod site;
 mod step;
 mod suggest;
@@ -12,6 +13,7 @@ mod text;
 pub use difference::{Difference, DifferenceKind};
 pub use files::{PathError, Root, text_of_file, write_atomically};
 pub use finding::{Finding, FindingKind};
+pub use fingerprint::{Family, Fingerprint};
 pub use site::Site;
 pub use step::{
     Action, Check, DeadTap, DiffMode, DiffOptions, Direction, Expectation, HttpCall, LONGEST_WAIT_MS, LayoutOptions,

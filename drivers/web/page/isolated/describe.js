@@ -12,6 +12,7 @@ import { idOf } from "./tree.js";
  * @property {string} [value]
  * @property {string[]} [options]
  * @property {string} [testId]
+ * @property {string} [name]
  * @property {string} [nativeId]
  * @property {string} [classes]
  * @property {string} [icon]
@@ -158,7 +159,7 @@ const ATTRIBUTE_READERS = new Map([
   ["open", (about) => (about.state |= State.EXPANDED)],
   ["icon", addIcon],
   ["data-icon", addIcon],
-  ["name", (about, value) => about.kind.includes("icon") && addIcon(about, value)],
+  ["name", (about, value) => (about.kind.includes("icon") ? addIcon(about, value) : (about.name = value))],
 ]);
 
 /**

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, value_parser};
-use truetap_demo::{FAULTS, Shop, write_example};
+use truetap_demo::{FAULTS, NO_ORDER_BUTTON, REDESIGN, Shop, write_example};
 use truetap_report::ExitStatus;
 use truetap_runner::{Problem, parse_base_url};
 use truetap_types::LONGEST_WAIT_MS;
@@ -26,6 +26,9 @@ pub struct Demo {
     /// Plant faults in the shop, and run the cases that find them [default: every kind]
     #[arg(long, value_name = "KIND", num_args = 0.., value_delimiter = ',', value_parser = FAULTS)]
     pub faults: Option<Vec<String>>,
+    /// Redesign the shop, so that the example heals; `broken` also takes the order's button away
+    #[arg(long, value_name = "HOW", num_args = 0..=1, default_missing_value = "sound", value_parser = ["sound", "broken"], conflicts_with = "faults")]
+    pub redesign: Option<String>,
     /// The shop's port; 0 for any [default: 7700 with --serve, else any]
     #[arg(long)]
     pub port: Option<u16>,
@@ -46,9 +49,16 @@ pub fn demo(arguments: &Demo) -> Outcome {
     let port = arguments.port.unwrap_or(if arguments.serve { USUAL_PORT } else { 0 });
     let faults =
         arguments.faults.clone().map(|kinds| if kinds.is_empty() { FAULTS.map(String::from).into() } else { kinds });
-    let shop = runtime
-        .block_on(Shop::start_with_faults(port, faults.as_deref().unwrap_or_default()))
-        .map_err(failing(format!("can't serve the shop on port {port}")))?;
+    let changes = arguments
+        .redesign
+        .iter()
+        .flat_map(|how| [REDESIGN].into_iter().chain((how == "broken").then_some(NO_ORDER_BUTTON)));
+    let serve = |port, planted: &[String]| {
+        runtime
+            .block_on(Shop::start_with_faults(port, planted))
+            .map_err(failing(format!("can't serve the shop on port {port}")))
+    };
+    let shop = serve(port, &faults.clone().unwrap_or_else(|| changes.map(String::from).collect()))?;
     if arguments.serve {
         say(format_args!("The shop is at {}", shop.url()));
         runtime.block_on(signals.wait());
@@ -79,6 +89,18 @@ pub fn demo(arguments: &Demo) -> Outcome {
         say(format_args!("The shop has these faults: {}\n", faults.join(", ")));
         let choice = Choice { tag: vec!["looks".to_owned()], ..run.choice.clone() };
         return run_on(&runtime, &Run { choice, ..run }, &signals, true);
+    }
+    if arguments.redesign.is_some() {
+        say("Running it on the old design, for its memory and baselines…\n");
+        let old = serve(0, &[])?;
+        let reach = Reach {
+            base_url: Some(parse_base_url(&old.url()).map_err(failing("the shop has no address"))?),
+            ..run.reach.clone()
+        };
+        run_on(&runtime, &Run { reach, update: true, ..run.clone() }, &signals, false)?;
+        let status = run_on(&runtime, &run, &signals, true)?;
+        say(format_args!("\nTo review the patches: truetap heal {}", folder.join("run").display()));
+        return Ok(status);
     }
     // Fonts differ between machines, so the baselines come from this one.
     say("Making its baselines from the clean shop…\n");

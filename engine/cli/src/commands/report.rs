@@ -1,24 +1,13 @@
 //! `truetap report`.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use truetap_report::{ExitStatus, Files, REPORT_HTML, RESULT_JSON, Reporter, RunEvent, RunResult, Terminal, merge};
-use truetap_runner::{Problem, Project};
+use truetap_report::{ExitStatus, Files, REPORT_HTML, Reporter, RunEvent, RunResult, Terminal, merge};
+use truetap_runner::Problem;
 
 use crate::arguments::Report;
 use crate::output::{Outcome, failing, say, warn};
-
-fn latest_run() -> Result<PathBuf, Problem> {
-    let folder = Project::find(&[])?.runs_folder();
-    let runs = std::fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let finished = runs.filter_map(|run| Some((run.join(RESULT_JSON).metadata().ok()?.modified().ok()?, run)));
-    let none = || {
-        Problem::new("no report", format!("there is no run in {}", folder.display()))
-            .help("`truetap run` makes one; or name a run's folder")
-    };
-    finished.max().map(|(_, run)| run).ok_or_else(none)
-}
+use crate::runs::run_folder;
 
 pub fn report(arguments: &Report) -> Outcome {
     if let Some(out) = &arguments.out {
@@ -29,9 +18,8 @@ pub fn report(arguments: &Report) -> Outcome {
         return Ok(status);
     }
     let run = match &arguments.runs[..] {
-        [] => latest_run()?,
-        [file] if file.is_file() => file.parent().unwrap_or(Path::new(".")).to_owned(),
-        [run] => run.clone(),
+        [] => run_folder(None)?,
+        [run] => run_folder(Some(run))?,
         _ => {
             return Err(Problem::new("more than one run", "only one can be opened")
                 .help("to join shards, add --merge --out DIR")

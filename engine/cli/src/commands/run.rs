@@ -7,13 +7,15 @@ use truetap_bindings::Session;
 use truetap_driver::Platform;
 use truetap_evidence::Failure;
 use truetap_report::{ExitStatus, Files, RunResult, Terminal};
-use truetap_runner::{Ledger, Live, Plan, Problem, Project, RunOptions};
+use truetap_runner::healing::Heal;
+use truetap_runner::{Ledger, Live, Plan, Problem, Project, Request, RunOptions};
 use truetap_web::{Chromium, LaunchOptions};
 
 use super::watch::watch;
 use crate::arguments::Run;
 use crate::output::{Outcome, Problems, complain, failing, warn};
 use crate::repl::Pauses;
+use crate::runs::note_run;
 use crate::signals::{Signals, start_runtime};
 
 /// Refuses a plan with nothing to run, and tells of the mistakes in one that has something.
@@ -38,6 +40,7 @@ pub struct Runs<'a> {
     pub arguments: &'a Run,
     pub runtime: &'a Runtime,
     pub signals: &'a Signals,
+    request: Request,
     chromium: Chromium,
     out: PathBuf,
     pauses: Option<Pauses>,
@@ -50,6 +53,12 @@ pub fn run(arguments: &Run) -> Outcome {
 }
 
 pub fn run_on(runtime: &Runtime, arguments: &Run, signals: &Signals, is_aloud: bool) -> Outcome {
+    if arguments.heal.as_deref() == Some("apply") && (arguments.watch || arguments.against.is_some()) {
+        let why = "it can't be used with --watch or --against";
+        return Err(Problem::new("--heal apply", why)
+            .help("propose patches, and accept them with `truetap heal`")
+            .into());
+    }
     let request = arguments.request()?;
     let plan = Plan::load(&request)?;
     if !arguments.watch {
@@ -57,6 +66,7 @@ pub fn run_on(runtime: &Runtime, arguments: &Run, signals: &Signals, is_aloud: b
     }
     let runs = Runs {
         out: arguments.out.clone().map_or_else(|| new_run_folder(&plan.project), Ok)?,
+        request: request.clone(),
         chromium: Chromium::new(LaunchOptions::from_environment(arguments.headed)),
         pauses: arguments.pause_on_failure.then(|| Pauses::new(&plan.project, signals)),
         arguments,
@@ -64,6 +74,7 @@ pub fn run_on(runtime: &Runtime, arguments: &Run, signals: &Signals, is_aloud: b
         signals,
         is_aloud,
     };
+    arguments.out.iter().for_each(|out| note_run(&plan.project, out));
     let outcome = match arguments.watch {
         true => watch(&runs, request, plan),
         false => runs.run(&plan, None).map(|result| runs.status_of(&plan, &result)).map_err(Problems::from),
@@ -81,6 +92,14 @@ impl Runs<'_> {
         }
     }
 
+    fn heal(&self) -> Heal {
+        match self.arguments.heal.as_deref() {
+            Some("apply") => Heal::Apply,
+            Some("off") => Heal::Off,
+            _ => Heal::Propose,
+        }
+    }
+
     pub fn run(&self, plan: &Plan, watching: Option<(&Live, &Ledger)>) -> Result<std::sync::Arc<RunResult>, Problem> {
         let pause = |name: &str, session: &mut Session, failure: &Failure| {
             self.pauses.iter().for_each(|pauses| pauses.explore(name, session, failure));
@@ -88,6 +107,8 @@ impl Runs<'_> {
         let mut options = RunOptions::new(self.out.clone(), self.signals.cancelled());
         (options.trace, options.update_baselines) = (!self.arguments.no_trace, self.arguments.update);
         (options.records, options.replays) = (self.arguments.record_har, self.arguments.replay);
+        (options.heal, options.is_frozen, options.request) =
+            (Some(self.heal()), self.arguments.frozen, Some(&self.request));
         options.against = self.arguments.against.clone();
         (options.live, options.ledger) = watching.unzip();
         options.on_failure = self.pauses.as_ref().map(|_| &pause as _);

@@ -1,6 +1,7 @@
 // Plants the faults that the page's `data-faults` names. `src/faults.rs` has the same names.
 
 import { el } from "./dom.js";
+import { dropOrderButton, redesign } from "./redesign.js";
 
 /** @param {string} rules */
 function style(rules) {
@@ -37,6 +38,8 @@ const FAULTS = {
     onPage(/^\/product/, changing(".price", (it) => (it.textContent = it.textContent.replace(/\d/, "9")))),
   js_error: () => onPage(/^\/category/, () => reportError(new TypeError("recommendations is not iterable"))),
   request_failed: () => onPage(/^\/category/, () => void fetch("/api/recommendations")),
+  no_order_button: dropOrderButton,
+  redesign,
 };
 
 /** @param {string} names With spaces between them. */

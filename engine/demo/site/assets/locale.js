@@ -3,6 +3,8 @@
 const locale = document.documentElement.lang;
 const column = ["ja-JP", "zh-CN"].indexOf(locale);
 const translations = new Map(column < 0 ? [] : Object.entries((await import("./words.js")).WORDS));
+const isRedesigned = document.documentElement.dataset.faults?.split(" ").includes("redesign");
+const reworded = isRedesigned ? (await import("./redesign.js")).REWORDED : {};
 
 /**
  * Translates an English text, then fills in its `{name}` gaps.
@@ -10,7 +12,7 @@ const translations = new Map(column < 0 ? [] : Object.entries((await import("./w
  * @param {Record<string, string | number>} values
  */
 export function t(english, values = {}) {
-  const text = translations.get(english)?.[column] ?? english;
+  const text = reworded[english]?.[column + 1] ?? translations.get(english)?.[column] ?? english;
   return text.replace(/\{(\w+)\}/g, (gap, name) => String(values[name] ?? gap));
 }
 

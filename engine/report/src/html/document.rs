@@ -18,9 +18,9 @@ macro_rules! page_files {
 }
 
 const PAGE: &str = include_str!("../../page/index.html");
-const STYLES: &[(&str, &str)] = page_files!(".css": "base", "overview", "case", "viewer");
+const STYLES: &[(&str, &str)] = page_files!(".css": "base", "overview", "case", "viewer", "healing");
 const MODULES: &[(&str, &str)] = page_files!(
-    ".js": "main", "case", "diff", "dom", "evidence", "filters", "format", "overview", "picture", "problem", "route", "run",
+    ".js": "main", "case", "diff", "dom", "evidence", "filters", "format", "healing", "overview", "picture", "problem", "route", "run",
     "sights", "steps", "summary", "verdicts", "viewer"
 );
 

@@ -1,7 +1,7 @@
 //! What is printed while a run goes on.
 
 use console::Style;
-use truetap_evidence::{CaseRecord, StepRecord, Verdict};
+use truetap_evidence::{CaseRecord, RepairRecord, StepRecord, Verdict};
 
 use crate::problem::Look;
 use crate::text::{counted, duration, first_line, outcome};
@@ -65,6 +65,16 @@ fn differences(look: Look, step: &StepRecord) -> String {
     format!("  {} {}\n{lines}", look.paint(CAUTION, "≠"), printable(&step.title))
 }
 
+/// A case that is uncertain for its repair tells of that in its message.
+fn repair_line(look: Look, case: &CaseRecord, repair: &RepairRecord) -> Option<String> {
+    let (title, words) = match &repair.refusal {
+        Some(refusal) => ("not healed", format!("it was {}; {}", repair.before.element.describe(), refusal.message)),
+        None if case.message.as_ref().is_some_and(|told| told.contains(&repair.change())) => return None,
+        None => (if case.grounds.is_patched { "patched" } else { "healed" }, repair.change()),
+    };
+    Some(format!("  {} {}\n", look.paint(DIM, &format!("{title}:")), printable(&words)))
+}
+
 pub fn finished(look: Look, case: &CaseRecord) -> String {
     let (mark, name) = (mark(look, case.verdict), printable(&case.name));
     let outcome = look.paint(colour(case.verdict), &outcome(case));
@@ -75,6 +85,7 @@ pub fn finished(look: Look, case: &CaseRecord) -> String {
         .flat_map(|text| text.lines())
         .map(|line| format!("  {} {}\n", look.paint(DIM, "print:"), printable_lines(line)))
         .chain(case.steps.iter().map(|step| differences(look, step)))
+        .chain(case.steps.iter().flat_map(|step| &step.repairs).filter_map(|repair| repair_line(look, case, repair)))
         .chain(case.recorded.iter().map(|file| format!("  {} {}\n", look.paint(DIM, "recorded"), printable(file))))
         .collect();
     match case.verdict {

@@ -7,6 +7,7 @@ use truetap_evidence::{CaseRecord, Reason, Verdict};
 use truetap_types::Finding;
 
 use super::lines::{BOLD, CAUTION, DIM, colour, mark};
+use crate::CauseGroup;
 use crate::problem::Look;
 use crate::text::{counted, duration, first_line, outcome, percent, place};
 use crate::{RunResult, printable};
@@ -33,6 +34,7 @@ pub fn summary(look: Look, result: &RunResult, report: &Path) -> String {
         list(look, "Flaky", flaky),
         list(look, "Not passed", troubled(&[Verdict::Failed, Verdict::Uncertain])),
         list(look, "Found broken", troubled(&[Verdict::Broken])),
+        list(look, "Causes", result.causes.iter().map(|group| cause_lines(look, result, group))),
         list(look, "Excluded beforehand", causes(result, Verdict::Excluded)),
         list(look, "Never ran", causes(result, Verdict::NeverRan)),
         list(look, "Incomplete run", missing),
@@ -59,6 +61,18 @@ fn causes(result: &RunResult, verdict: Verdict) -> impl Iterator<Item = String> 
         *counts.entry(format!("{}{message}", case.reason.map_or("", Reason::name))).or_default() += 1;
     }
     counts.into_iter().map(|(cause, count)| format!("{}: {cause}", counted(count, "case")))
+}
+
+fn cause_lines(look: Look, result: &RunResult, group: &CauseGroup) -> String {
+    let next = result.cases[group.cases[0]].diagnosis.as_ref().map_or("", |diagnosis| &diagnosis.next);
+    let (cause, cases) =
+        (look.paint(CAUTION, &format!("{}:", group.cause.words())), counted(group.cases.len(), "case"));
+    format!(
+        "{cause} {}   {}\n    {}",
+        printable(&group.summary),
+        look.paint(DIM, &cases),
+        look.paint(DIM, &printable(next))
+    )
 }
 
 fn finding_line(look: Look, case: &CaseRecord, finding: &Finding) -> String {

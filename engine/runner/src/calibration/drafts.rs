@@ -7,19 +7,14 @@ use similar::{Algorithm, DiffTag, capture_diff_slices};
 use truetap_bindings::{Content, Sources};
 use truetap_sandbox::MAX_BODY_BYTES;
 use truetap_steps::StandIn;
-use truetap_types::write_atomically;
 
 use crate::Problem;
+use crate::rewrite::{lines, rewrite_files};
 
 pub(super) struct Drafts {
     /// As they were first read.
     saved: Sources,
     changed: BTreeMap<String, String>,
-}
-
-/// With their ends, and split only where git splits them.
-pub(super) fn lines(text: &str) -> Vec<&str> {
-    text.split_inclusive('\n').collect()
 }
 
 impl Drafts {
@@ -84,26 +79,7 @@ impl Drafts {
 
     /// Writes nothing if any of the files has been edited since it was read.
     pub fn apply(&self) -> Result<(), Problem> {
-        let unwritten = |file: &str, why: String| Problem::new(format!("can't change {file}"), why);
-        let mut writes = Vec::new();
-        for (file, saved, draft) in self.changes() {
-            let path = self.saved.root().path().join(file);
-            let now = std::fs::read(&path).and_then(|bytes| Ok((bytes, path.metadata()?.permissions())));
-            match now.map_err(|error| unwritten(file, error.to_string()))? {
-                (bytes, _) if bytes != saved.as_bytes() => {
-                    return Err(unwritten(file, "it was edited while the cases ran, so no file was changed".into()));
-                }
-                (_, permissions) if permissions.readonly() => {
-                    return Err(unwritten(file, "it is read-only, so no file was changed".into()));
-                }
-                (_, permissions) => writes.push((file, path, draft, permissions)),
-            }
-        }
-        writes.into_iter().try_for_each(|(file, path, draft, permissions)| {
-            write_atomically(&path, |writer| writer.write_all(draft.as_bytes()))
-                .and_then(|()| std::fs::set_permissions(&path, permissions))
-                .map_err(|error| unwritten(file, error.to_string()))
-        })
+        rewrite_files(self.saved.root(), self.changes())
     }
 }
 

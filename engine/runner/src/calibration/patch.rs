@@ -1,19 +1,12 @@
 //! A file's change as a unified diff.
 
-use similar::TextDiff;
-
 use super::discretion::Discretion;
-use super::drafts::lines;
 
 const MOST_LINES_AROUND: usize = 3;
 
 /// With fewer lines around a change where those hold a secret. `None` if the one line that git needs holds one too.
 pub(super) fn unified_diff(file: &str, saved: &str, draft: &str, discretion: &Discretion) -> Option<String> {
-    let (old, new) = (lines(saved), lines(draft));
-    let diff = TextDiff::configure().newline_terminated(true).diff_slices(&old, &new);
-    // A tab marks the end of a name that has spaces.
-    let name = |side: &str| format!("{side}/{file}{}", if file.contains(' ') { "\t" } else { "" });
-    let written = |radius| diff.unified_diff().context_radius(radius).header(&name("a"), &name("b")).to_string();
+    let written = |lines_around| crate::rewrite::unified_diff(file, saved, draft, lines_around);
     (1..=MOST_LINES_AROUND).rev().map(written).find(|text| !discretion.knows_a_secret_in(text))
 }
 

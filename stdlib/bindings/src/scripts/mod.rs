@@ -4,12 +4,14 @@ mod import;
 pub mod literals;
 mod mocking;
 mod outline;
+mod patching;
 mod reach;
 mod sources;
 mod store;
 mod syntax;
 
 pub(crate) use import::{Importer, module_file};
+pub use patching::{TargetPlace, place_of_target};
 pub(crate) use reach::Reached;
 pub use sources::{Content, Sources};
 #[cfg(test)]

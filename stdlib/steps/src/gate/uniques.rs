@@ -30,6 +30,13 @@ impl Uniques {
         value
     }
 
+    /// With `word-…` for each value, which would be another in the next run.
+    pub(crate) fn blanked(&self, text: &str) -> String {
+        let values = self.0.lock();
+        let all = values.made.iter().flat_map(|(word, made)| made.iter().map(move |value| (word, value)));
+        all.fold(text.to_owned(), |text, (word, value)| text.replace(value, &format!("{word}-…")))
+    }
+
     pub(super) fn made(&self) -> ByWord {
         self.0.lock().made.clone()
     }

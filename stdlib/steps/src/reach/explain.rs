@@ -41,6 +41,9 @@ impl Tester {
             Obstacle::Blocked { element, rect, block } => {
                 (self.step().rect, self.step().resolved_by) = (rect, Some("tree".to_owned()));
                 self.absorb();
+                if let Block::Covered { by: Some(cover) } = block {
+                    self.recollection.obstacle.layer = self.layer_of(cover, element);
+                }
                 self.blocked(element, block)
             }
         }
@@ -60,21 +63,23 @@ impl Tester {
         }
     }
 
-    /// A person sees a dialog or a banner, not the one element of it that took the hit.
     fn name_cover(&self, cover: Option<ElementId>, covered: ElementId) -> String {
-        let Some(cover) = cover.filter(|cover| self.screen.get(*cover).is_some()) else {
-            return "something".to_owned();
-        };
+        match cover.filter(|cover| self.screen.get(*cover).is_some()).map(|cover| self.layer_of(cover, covered)) {
+            Some(Some(layer)) => describe(&self.screen, layer),
+            Some(None) => "a layer that takes its taps".to_owned(),
+            None => "something".to_owned(),
+        }
+    }
+
+    /// A person sees a dialog or a banner, not the one element of it that took the hit.
+    fn layer_of(&self, cover: ElementId, covered: ElementId) -> Option<ElementId> {
         let is_apart = |at: &&Element| !self.screen.is_inside(covered, at.id);
         let is_dialog = |at: &&Element| at.role == Role::Dialog && at.is_seen() && is_apart(at);
         let layers = || self.screen.lineage(cover).take_while(is_apart);
         let is_backdrop = self.screen.text_in(cover).is_empty() || layers().next().is_none();
         let dialog_on_backdrop = || self.screen.elements().filter(is_dialog).last().filter(|_| is_backdrop);
         let notice = || layers().filter(|at| at.is(State::NOTICE)).last();
-        match layers().find(is_dialog).or_else(dialog_on_backdrop).or_else(notice).or_else(|| layers().next()) {
-            Some(layer) => describe(&self.screen, layer.id),
-            None => "a layer that takes its taps".to_owned(),
-        }
+        layers().find(is_dialog).or_else(dialog_on_backdrop).or_else(notice).or_else(|| layers().next()).map(|it| it.id)
     }
 
     pub(crate) fn missing(&self, target: &Target, purpose: Purpose, found: &Found) -> Failure {

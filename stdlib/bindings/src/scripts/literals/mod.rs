@@ -3,6 +3,7 @@
 //! Rhai's tree knows only where an expression begins, and in text whose line ends have been changed. This reads the
 //! file's own text, and leaves it to Rhai to say what each piece means.
 
+mod obligations;
 mod reader;
 mod scan;
 mod spelling;
@@ -11,7 +12,10 @@ use std::ops::Range;
 
 use serde_json::Value;
 
+pub use obligations::Obligation;
+pub(crate) use obligations::obligations_in;
 pub use reader::{arguments_at, json_document};
+pub(crate) use scan::calls_in;
 pub use scan::offset_of;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

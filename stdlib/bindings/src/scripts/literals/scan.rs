@@ -99,3 +99,9 @@ pub(super) fn tokens(text: &str, from: usize) -> impl Iterator<Item = std::ops::
     let after = move |end: usize| Some(past_blanks(text, end)).and_then(|start| Some(start..past_token(text, start)?));
     std::iter::successors(after(from), move |token| after(token.end))
 }
+
+/// Where the name begins of each call of these functions.
+pub(crate) fn calls_in(text: &str, is_wanted: &dyn Fn(&str) -> bool) -> Vec<usize> {
+    let is_call = |name: &std::ops::Range<usize>| text[past_blanks(text, name.end)..].starts_with('(');
+    tokens(text, 0).filter(|name| is_call(name) && is_wanted(&text[name.clone()])).map(|name| name.start).collect()
+}

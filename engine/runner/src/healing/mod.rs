@@ -1,0 +1,33 @@
+//! Memory's files, and turning what it has mended into patches.
+
+mod guard;
+mod memory;
+mod patch;
+mod proposals;
+mod snapshots;
+mod verification;
+
+use sha2::{Digest, Sha256};
+
+pub use guard::guard;
+pub(crate) use memory::MemoryFiles;
+pub use patch::Patch;
+pub(crate) use proposals::advise;
+pub use proposals::{Change, Decision, Proposal, Proposals};
+pub(crate) use verification::verify_and_apply;
+
+/// What a run does with a target that memory can mend.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum Heal {
+    /// The case goes on, and is at best uncertain.
+    #[default]
+    Propose,
+    /// Its script is patched too, if it then passes.
+    Apply,
+    Off,
+}
+
+/// The same on every machine and in every release.
+fn digest(bytes: impl AsRef<[u8]>) -> String {
+    Sha256::digest(bytes).iter().take(16).map(|byte| format!("{byte:02x}")).collect()
+}
