@@ -264,9 +264,11 @@ impl Examination<'_> {
         let (refusal, before) = (repair.refusal.as_ref()?, repair.before.element.describe());
         let (cause, summary, next) = match refusal.kind {
             RefusalKind::Gone if self.seen.emptiness.is_some() => return None,
-            RefusalKind::Gone => {
-                (Cause::ProductFault, format!("{before} is gone"), "if it was removed on purpose, change the script")
-            }
+            RefusalKind::Gone => (
+                Cause::ProductFault,
+                format!("{} is gone from {}", repair.target, self.seen.page),
+                "if it was removed on purpose, change the script",
+            ),
             RefusalKind::DataGone => {
                 (Cause::MissingData, refusal.message.clone(), "have the case make its own data, or restore it")
             }

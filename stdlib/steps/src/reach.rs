@@ -156,7 +156,7 @@ impl Tester {
                     [element] => match self.get_ready(element, purpose).await? {
                         Ok(reached) => {
                             if is_own && reached.mark.is_none() {
-                                self.remember(written, reached.element).await?;
+                                self.remember(written, reached).await?;
                             }
                             return Ok(reached);
                         }

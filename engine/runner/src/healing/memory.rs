@@ -140,9 +140,9 @@ impl MemoryFiles {
     /// Takes what a case that passed has seen.
     pub fn note(&self, case: &CaseRecord, region: Option<&str>, sightings: Vec<Sighting>) {
         let mut shelf = self.shelf.lock();
-        for Sighting { script, step, seen } in sightings {
-            let (frame, rect) = case.steps.get(step).map(|it| (it.frame.clone(), it.rect)).unwrap_or_default();
-            let portrait = Portrait { element: seen.element.clone(), frame, rect };
+        for Sighting { script, step, seen, rect } in sightings {
+            let frame = case.steps.get(step).and_then(|step| step.frame.clone());
+            let portrait = Portrait { element: seen.element.clone(), frame, rect: Some(rect) };
             let alike = shelf
                 .seen
                 .entry((self.name_of(region, &script), script))
@@ -164,9 +164,7 @@ impl MemoryFiles {
             for (number, repair) in step.repairs.iter_mut().enumerate() {
                 let name = format!("{evidence}/before-{}-{}.jpg", index + 1, number + 1);
                 Snapshots::of(&self.root, &notebook).lend(&repair.target, &mut repair.before, out, name);
-                // The page may have been scrolled since it was measured.
-                let rect = step.rect.filter(|_| repair.is_made());
-                repair.after.iter_mut().for_each(|it| (it.frame, it.rect) = (step.frame.clone(), rect.or(it.rect)));
+                repair.after.iter_mut().for_each(|after| after.frame = step.frame.clone());
             }
         }
     }

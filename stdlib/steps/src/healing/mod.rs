@@ -6,7 +6,7 @@ mod sighting;
 
 use std::sync::Arc;
 
-use truetap_driver::ElementId;
+use truetap_driver::{ElementId, Rect};
 use truetap_relocate::{Key, Notebook, Remembered};
 use truetap_types::Target;
 use url::Url;
@@ -28,6 +28,8 @@ pub struct Sighting {
     pub script: String,
     pub step: usize,
     pub seen: Remembered,
+    /// In the viewport.
+    pub rect: Rect,
 }
 
 /// A case's sightings. Its clones share them.

@@ -8,6 +8,7 @@ use truetap_types::{Fingerprint, Target};
 use super::Sighting;
 use crate::Tester;
 use crate::failures::Outcome;
+use crate::reach::Reached;
 
 /// How many of its family are listed on each side of an element.
 const BESIDE_A_SIDE: usize = 15;
@@ -44,7 +45,7 @@ impl Tester {
     }
 
     /// The target of an action has named this element.
-    pub(crate) async fn remember(&mut self, target: &Target, element: ElementId) -> Outcome<()> {
+    pub(crate) async fn remember(&mut self, target: &Target, Reached { element, rect, .. }: Reached) -> Outcome<()> {
         self.recollection.touched.push(element);
         let Some(healing) = self.setup.healing.clone() else { return Ok(()) };
         let ((script, key), step) = (self.key_of(target), self.step_index());
@@ -54,6 +55,9 @@ impl Tester {
         }
         self.recollection.uses.push(used);
         let is_mended = self.recollection.stand_ins.iter().any(|(at, old, _)| (*at, old) == (step, target));
+        // The page may have been scrolled since the repair measured it.
+        let repaired = self.step().repairs.last_mut().filter(|_| is_mended).and_then(|repair| repair.after.as_mut());
+        repaired.into_iter().for_each(|after| after.rect = Some(rect));
         let Some(sightings) = healing.sightings.filter(|_| !self.current.optional && !is_mended) else { return Ok(()) };
         let Some((subject, mut seen)) = self.sighting(element, key) else { return Ok(()) };
         // Asking for the box costs a round trip, and is needless if memory is to stay as it is.
@@ -68,7 +72,7 @@ impl Tester {
             Some(rect) => rect,
             None => self.page_boxes(&[subject]).await?.pop().flatten(),
         };
-        sightings.0.lock().push(Sighting { script, step, seen });
+        sightings.0.lock().push(Sighting { script, step, seen, rect });
         Ok(())
     }
 
