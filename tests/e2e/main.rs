@@ -3,6 +3,7 @@
 mod adaptation;
 mod browser;
 mod commands;
+mod healing;
 mod live;
 mod sandbox;
 mod sight;
