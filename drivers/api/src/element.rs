@@ -27,7 +27,7 @@ pub struct Element {
     pub test_id: Option<String>,
     /// Its DOM, resource or accessibility id.
     pub native_id: Option<String>,
-    /// The name under which a form sends it.
+    /// What it stands for: its name in a form, with any fixed value; or else what it controls or does.
     pub name: Option<String>,
     /// Its class names.
     pub classes: String,

@@ -275,6 +275,11 @@ impl Examination<'_> {
             RefusalKind::OtherMeaning => {
                 (Cause::ProductFault, repair.change(), "check the account's state; if that is right, the page is wrong")
             }
+            RefusalKind::Elsewhere => (
+                Cause::EarlierStep,
+                format!("the screen is not the one that had {}", repair.target),
+                "look at the steps before it",
+            ),
             RefusalKind::Unsure => {
                 (Cause::ChangedUi, format!("{before} has changed"), "name it anew; `truetap repl` lists what is there")
             }

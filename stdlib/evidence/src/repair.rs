@@ -57,6 +57,8 @@ pub enum RefusalKind {
     /// Its row, or the item that it was, is no longer listed.
     DataGone,
     OtherMeaning,
+    /// The screen is not the one that it was on.
+    Elsewhere,
     /// It may well be there, but which it is can't be told.
     Unsure,
     /// It was found, but healing is off.

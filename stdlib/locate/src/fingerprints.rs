@@ -86,8 +86,10 @@ impl<'a> Scene<'a> {
         let classes: Vec<_> = element.classes.split_whitespace().filter(is_lasting).take(MOST_CLASSES).collect();
         let (tag, row) = (self.name_tag(element), self.row_of(element.id));
         let words = row.map(|row| self.row_words(row, element)).unwrap_or_default();
-        let is_listed = row.is_some() && !element.role.is_field() && self.counterparts(element).next().is_some();
-        let is_item = is_listed && self.counterparts(element).all(|it| self.label_of(it) != tag.label);
+        let is_listed = !element.role.is_field() && self.counterparts(element).next().is_some();
+        let is_one_choice = matches!(element.role, Role::Radio | Role::Tab | Role::Option) && words.is_empty();
+        let is_item =
+            is_one_choice || (is_listed && self.counterparts(element).all(|it| self.label_of(it) != tag.label));
         let row = row.filter(|row| {
             !words.is_empty() && !is_item && (is_marked_row(row) || is_listed || element.role.is_field())
         });
@@ -97,13 +99,16 @@ impl<'a> Scene<'a> {
             anchor.map(|it| format!("#{}{}", lasting_id(&it.native_id), self.path(element, |at| at.id == it.id)));
         Fingerprint {
             kind: element.kind.clone(),
-            name: lasting_id(&element.name),
+            name: Some(lasting_id(&element.name))
+                .filter(|name| element.role != Role::Radio || name.contains('='))
+                .unwrap_or_default(),
             classes: classes.join(" "),
             address: element.address.clone().unwrap_or_default(),
             path: self.path(element, |at| row.map_or(is_page(at) && at.role != Role::Main, |row| row.id == at.id)),
             short_path: short_path.unwrap_or_default(),
             row: if row.is_some() { words } else { Vec::new() },
             is_item,
+            headings: Some(self.headings(element)),
             neighbours: self.neighbours(element),
             look: if element.look == 0 { String::new() } else { format!("{:08x}", element.look) },
             ..tag
@@ -115,9 +120,12 @@ impl<'a> Scene<'a> {
         let others = self.row_of(element.id).into_iter().flat_map(|row| self.rows_like(row));
         let common: Vec<String> = others.flat_map(|row| self.row_words(row, element)).collect();
         let mut telling: Vec<String> = words.iter().filter(|text| !common.contains(text)).cloned().collect();
-        // A bare number may be only the row's place.
-        if telling.iter().any(|text| text.contains(char::is_alphabetic)) {
-            telling.retain(|text| text.contains(char::is_alphabetic));
+        // A small number may be only the row's place.
+        let is_name = |text: &String| {
+            text.contains(char::is_alphabetic) || text.trim_start_matches('#').parse::<u64>().is_ok_and(|it| it > 99)
+        };
+        if telling.iter().any(is_name) {
+            telling.retain(is_name);
         }
         if telling.is_empty() { words.to_vec() } else { telling.into_iter().take(TELLING_ROW_WORDS).collect() }
     }
@@ -128,7 +136,8 @@ impl<'a> Scene<'a> {
 
     /// What stands in the element's place in the other rows of its list.
     fn counterparts(&self, element: &'a Element) -> impl Iterator<Item = &'a Element> {
-        let rows = self.row_of(element.id).into_iter().flat_map(|row| self.rows_like(row));
+        let row = self.row_of(element.id).or_else(|| self.screen.lineage(element.id).find(|at| is_marked_row(at)));
+        let rows = row.into_iter().flat_map(|row| self.rows_like(row));
         rows.flat_map(|row| self.screen.subtree(row.id)).filter(|it| are_alike(element, it))
     }
 
@@ -157,6 +166,39 @@ impl<'a> Scene<'a> {
         };
         let steps: Vec<String> = self.screen.lineage(element.id).take_while(|at| !is_top(at)).map(step).collect();
         steps.into_iter().rev().collect()
+    }
+
+    /// A section's heading comes before it, within the nearest part of the page that has one.
+    fn headings(&self, element: &'a Element) -> [String; 2] {
+        let is_heading = |at: &Element| (at.role == Role::Heading || at.kind == "legend") && at.is_seen();
+        let text = |at: &Element| tidy(&self.screen.text_in(at.id));
+        let title = self.elements.iter().find(|at| at.kind == "h1" && at.is_seen());
+        let mut section = None;
+        for around in self.screen.lineage(element.id).skip(1) {
+            let before = self.screen.children(around).take_while(|it| !self.screen.is_inside(element.id, it.id));
+            // One that is deep in an earlier part is that part's own.
+            let near = |it: &'a Element| {
+                [it].into_iter()
+                    .chain(self.screen.children(it).filter(|_| it.child_ids().count() <= 3 && !self.has_control(it)))
+            };
+            section = before
+                .flat_map(near)
+                .filter(|at| is_heading(at))
+                .last()
+                .map(|it| if it.kind == "h1" { String::new() } else { text(it) });
+            section = section
+                .or_else(|| around.labels.first().filter(|_| around.role == Role::Dialog).map(|it| tidy(&it.text)));
+            if section.is_some()
+                || matches!(around.role, Role::Dialog | Role::Banner | Role::Footer | Role::Navigation | Role::Document)
+            {
+                break;
+            }
+        }
+        [title.map(|it| text(it)).unwrap_or_default(), section.unwrap_or_default()]
+    }
+
+    fn has_control(&self, part: &Element) -> bool {
+        self.screen.subtree(part.id).take(MOST_ROW_WORDS).any(|at| at.role.is_field() || at.role == Role::Button)
     }
 
     fn neighbours(&self, element: &'a Element) -> String {

@@ -89,7 +89,8 @@ impl<'a> Scene<'a> {
         let mut texts: Vec<&Element> =
             self.screen.subtree(row.id).filter(|at| self.could_be_name(at, Some(element.id))).collect();
         let is_title = |text: &Element| self.screen.lineage(text.id).any(|at| at.role == Role::Heading);
-        texts.sort_by_cached_key(|text| !is_title(text));
+        // A bare number may be only the row's place.
+        texts.sort_by_cached_key(|text| (!is_title(text), !own_text(text).contains(char::is_alphabetic)));
         self.texts_among(texts.into_iter())
     }
 

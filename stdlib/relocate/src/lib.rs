@@ -1,5 +1,6 @@
 //! From what is remembered of an element to the one that it has become, or to a refusal.
 
+mod identity;
 mod likeness;
 mod meaning;
 mod notebook;

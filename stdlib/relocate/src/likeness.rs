@@ -32,9 +32,10 @@ impl Likeness {
         self.0.iter().zip(weights.of_traits).map(|(degree, weight)| degree * weight).sum()
     }
 
-    /// The score without the traits of place.
-    pub(crate) fn own_score(&self, weights: &Weights) -> f64 {
-        Trait::all().filter(|it| !it.is_of_place()).map(|it| self.of(it) * weights.of_traits[it as usize]).sum()
+    /// The score of its own traits. The words around it are added where they are what tells namesakes apart.
+    pub(crate) fn own_score(&self, weights: &Weights, with_neighbours: bool) -> f64 {
+        let counted = Trait::all().filter(|it| it.is_own() || (with_neighbours && *it == Trait::SameNeighbours));
+        counted.map(|it| self.of(it) * weights.of_traits[it as usize]).sum()
     }
 
     /// The traits that count for it, or against it, the weightiest first.
@@ -70,10 +71,14 @@ fn compare_boxes(old: [i32; 4], new: [i32; 4]) -> [f64; 3] {
     ]
 }
 
-/// Most of the words that told the old row from the others, and the first above all.
+/// Most of the words that told the old row from the others; and always the first, and any record's number.
 pub(crate) fn is_same_row(old: &Fingerprint, new: &Fingerprint) -> bool {
     let is_there = |text: &&String| new.row.iter().any(|it| truetap_locate::fold(it) == truetap_locate::fold(text));
-    old.row.first().is_some_and(|first| is_there(&first)) && old.row.iter().filter(is_there).count() * 2 > old.row.len()
+    let is_record_number =
+        |text: &&String| text.split([' ', '#']).any(|it| it.len() >= 3 && it.bytes().all(|it| it.is_ascii_digit()));
+    old.row.first().is_some_and(|first| is_there(&first))
+        && old.row.iter().filter(is_record_number).all(|it| is_there(&it))
+        && old.row.iter().filter(is_there).count() * 2 > old.row.len()
 }
 
 impl<'a> Crowd<'a> {
@@ -132,7 +137,7 @@ impl<'a> Crowd<'a> {
                 Trait::SameFamily => flag(was.family() == is.family()),
                 Trait::SamePath => flag(same(&was.path, &is.path) || same(&was.short_path, &is.short_path)),
                 Trait::Near => near,
-                Trait::Far => far,
+                Trait::Far => far * flag(!same_id),
                 Trait::SameSize => size,
                 Trait::SameNeighbours => dice(&old.neighbour_words, &new.neighbour_words),
                 Trait::BesideOldLabel => flag(old.has_label() && !same_label && new.neighbours.contains(&old.label)),

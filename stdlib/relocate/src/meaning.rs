@@ -5,7 +5,7 @@ use truetap_locate::fold;
 use crate::profile::words;
 
 /// Each side lists phrases, and no phrase of one may become one of the other.
-const OPPOSITES: [(&str, &str); 36] = [
+const OPPOSITES: [(&str, &str); 44] = [
     ("log in|login|sign in|signin|log on", "log out|logout|sign out|signout|log off|sign up|signup|register"),
     ("yes|ok|accept|approve|agree|allow|confirm|grant", "no|reject|decline|deny|refuse|disallow|dismiss|block"),
     ("save|keep|restore|recover", "delete|discard|remove|erase|trash"),
@@ -23,7 +23,15 @@ const OPPOSITES: [(&str, &str); 36] = [
     ("deposit|top up|credit|lend", "withdraw|cash out|debit|borrow"),
     ("upload|import", "download|export"),
     ("upgrade|promote|upvote", "downgrade|demote|downvote"),
-    ("send|pay", "receive|request"),
+    ("send|pay", "receive|request money|request payment"),
+    ("confirm|submit|save|apply|accept", "cancel|revert|ignore|withdraw"),
+    ("now|today", "later|tomorrow"),
+    ("pass|success", "fail|failure"),
+    ("connect|link", "disconnect|unlink"),
+    ("complete|visible|active|valid", "incomplete|invisible|inactive|invalid"),
+    ("a z|a to z|low to high", "z a|z to a|high to low"),
+    ("关注|提交|收藏", "取关|撤回"),
+    ("公開", "非公開"),
     ("join|enter|opt in|check in|zoom in|clock in", "leave|exit|quit|opt out|check out|zoom out|clock out"),
     ("undo", "redo"),
     ("public|publish", "private|draft"),
@@ -48,35 +56,50 @@ const OPPOSITES: [(&str, &str); 36] = [
 ];
 /// With one of these before it, a word is its own opposite.
 const NEGATING_PREFIXES: [&str; 4] = ["un", "de", "dis", "non"];
-const NEGATIONS: &str = "not|no|don t|dont|never|without|stop|undo|不|勿|しない|ない|nicht|kein|pas";
-const DESTRUCTIVE: &str = "delete|remove|erase|discard|destroy|purge|wipe|trash|clear|reset|empty|drop|cancel|revoke|\
-    terminate|deactivate|disable|disconnect|uninstall|unsubscribe|void|abort|abandon|overwrite|archive|ban|block|\
-    suspend|forget|kill|close account|close my account|close your account|log out|logout|sign out|\
-    删除|刪除|移除|清空|清除|取消|注销|作废|重置|解绑|削除|消去|破棄|取り消|取消|キャンセル|解除|解約|退会|リセット|\
-    löschen|entfernen|verwerfen|kündigen|abbrechen|supprimer|effacer|annuler|eliminar|borrar|cancelar|excluir|удалить|삭제|취소";
+const NEGATIONS: &str = "not|no|don t|dont|never|without|stop|undo|不|勿|非|しない|ない|やめる|nicht|kein|pas";
+/// From the mildest to the worst.
+const DESTRUCTIVE: [&str; 3] = [
+    "cancel|abort|archive|log out|logout|sign out|取消|取り消|キャンセル|abbrechen|annuler|cancelar|취소",
+    "clear|reset|empty|discard|abandon|revert|overwrite|forget|清空|清除|重置|破棄|リセット|verwerfen",
+    "delete|remove|erase|destroy|purge|wipe|trash|bin|revoke|terminate|deactivate|disable|disconnect|unlink|uninstall|\
+     unsubscribe|void|ban|block|suspend|kill|leave team|leave group|end subscription|cancel subscription|cancel order|\
+     close account|close my account|close your account|删除|刪除|移除|注销|作废|解绑|削除|消去|解除|解約|退会|löschen|\
+     entfernen|kündigen|supprimer|effacer|eliminar|borrar|excluir|удалить|삭제",
+];
+/// These give up as little as "Cancel" does.
+const DISMISSING: &str = "close|dismiss|skip|back|not now|no thanks|关闭|閉じる";
+/// What a page says in the place of a control that can't be used.
+const STATES: &str =
+    "sold out|out of stock|unavailable|coming soon|loading|try again|retry|expired|売り切れ|在庫切れ|售罄|重试";
 const SWEEPING: &str = "all|everything|account|permanently|forever|全部|所有|すべて|全て";
 
 /// Folded words with spaces around each, as phrases are looked for in it.
 struct Label(String);
 
 impl Label {
-    /// A count in brackets is no part of it.
+    /// A count in brackets is no part of it, nor are no cents.
     fn of(text: &str) -> Label {
-        let text = fold(text);
+        let text = fold(text).replace(".00", "");
         let is_count = |inside: &str| inside.trim_end_matches([')', '+']).bytes().all(|byte| byte.is_ascii_digit());
         let text = text.rsplit_once('(').filter(|(_, inside)| is_count(inside)).map_or(&*text, |(before, _)| before);
         Label(format!(" {} ", words(text).join(" ")))
     }
 
-    fn first_of(&self, phrases: &'static str) -> Option<&'static str> {
+    /// A phrase counts with `-s` or `-ed` too.
+    fn has(&self, phrases: &str) -> bool {
         let is_unspaced = |phrase: &str| phrase.starts_with(|it| it >= '\u{2e80}');
-        phrases
-            .split('|')
-            .find(|it| if is_unspaced(it) { self.0.contains(it) } else { self.0.contains(&format!(" {it} ")) })
+        let has_word = |word: &str| {
+            ["", "s", "d", "ed"]
+                .iter()
+                .any(|ending| (ending.is_empty() || word.len() > 3) && self.0.contains(&format!(" {word}{ending} ")))
+        };
+        phrases.split('|').any(|it| if is_unspaced(it) { self.0.contains(it) } else { has_word(it) })
     }
 
-    fn has(&self, phrases: &'static str) -> bool {
-        self.first_of(phrases).is_some()
+    /// From 0.
+    fn harm(&self) -> usize {
+        let is_harmless = self.has("reset password|reset your password|reset my password");
+        DESTRUCTIVE.iter().rposition(|words| self.has(words) && !is_harmless).map_or(0, |level| level + 1)
     }
 
     fn words(&self) -> impl Iterator<Item = &str> {
@@ -113,10 +136,11 @@ pub(crate) fn change_of_meaning(old: &str, new: &str) -> Option<&'static str> {
     match () {
         () if old.0 == new.0 => None,
         () if is_opposite || is_negated || old.negates(&new) || new.negates(&old) => Some("means the opposite"),
-        () if new.has(DESTRUCTIVE) && !old.has(DESTRUCTIVE) => Some("is destructive, and the old one was not"),
-        () if new.has(DESTRUCTIVE) && new.has(SWEEPING) && !old.has(SWEEPING) => {
-            Some("destroys more than the old one did")
+        () if new.harm() > old.harm().max(usize::from(old.has(DISMISSING))) && !(old.harm() == 2 && shares_a_word) => {
+            Some("is destructive, where the old one was less so or not at all")
         }
+        () if new.harm() > 0 && new.has(SWEEPING) && !old.has(SWEEPING) => Some("destroys more than the old one did"),
+        () if new.has(STATES) && !old.has(STATES) => Some("says that it can't be used"),
         () if !old_numbers.is_empty() && !new_numbers.is_empty() && old_numbers != new_numbers => {
             Some("has another number")
         }
@@ -144,6 +168,11 @@ mod tests {
             ("Lowest price", "Highest price"),
             ("同意", "不同意"),
             ("次へ", "前へ"),
+            ("Enabled", "Disabled"),
+            ("Confirm", "Cancel"),
+            ("Pay now", "Pay later"),
+            ("Sort A-Z", "Sort Z-A"),
+            ("公開", "非公開"),
         ] {
             assert_eq!(
                 [change_of_meaning(one, other), change_of_meaning(other, one)],
@@ -160,6 +189,9 @@ mod tests {
             ("Place order", "Cancel order"),
             ("Manage", "Close account"),
             ("Delete", "Delete all"),
+            ("Cancel", "Delete"),
+            ("Clear filters", "Delete project"),
+            ("Add to cart", "Sold out"),
             ("保存", "删除"),
             ("Pay $10", "Pay $100"),
         ] {
@@ -179,7 +211,11 @@ mod tests {
             ("Download statement", "Get statement PDF"),
             ("Delivery note", "Message for the courier"),
             ("Add to cart", "Put it in my bag"),
-            ("Send", "Send request"),
+            ("Send", "Submit request"),
+            ("Close", "Cancel"),
+            ("Clear list", "Remove list"),
+            ("Forgot password?", "Reset password"),
+            ("Pay $30.00", "Pay $30"),
             ("注文する", "購入を確定"),
         ] {
             assert_eq!(change_of_meaning(old, new), None, "{old} to {new}");

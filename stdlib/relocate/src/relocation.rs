@@ -2,13 +2,11 @@
 
 use truetap_types::Fingerprint;
 
+use crate::identity::{has_own_id, objection};
 use crate::likeness::is_same_row;
 use crate::meaning::change_of_meaning;
 use crate::remembered::steady;
 use crate::{Crowd, Likeness, Remembered, Trait, Weights};
-
-/// Something other than its place and its kind must say that an element is the same one.
-const TELLING: [Trait; 5] = [Trait::SameLabel, Trait::SameId, Trait::SameName, Trait::SameAddress, Trait::RareClass];
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Relocated {
@@ -32,6 +30,8 @@ pub enum Grounds {
     WasBeside,
     /// It is in a list, where another label makes it another item.
     OtherItem,
+    /// It is under other headings, or among other words.
+    Elsewhere,
     /// How its label differs.
     OtherMeaning(&'static str),
     /// With the place of the other.
@@ -99,7 +99,10 @@ impl Contest<'_> {
         let old = &self.old.element;
         let is_near = |text: &String| new.neighbours.split(" | ").any(|it| it == text);
         let has_no_twin = || self.candidates.iter().filter(|it| it.label == new.label).count() == 1;
-        old.row.is_empty() || is_same_row(old, new) || (new.row.is_empty() && is_near(&old.row[0]) && has_no_twin())
+        old.row.is_empty()
+            || is_same_row(old, new)
+            || has_own_id(old, new)
+            || (new.row.is_empty() && is_near(&old.row[0]) && has_no_twin())
     }
 
     fn disqualification(&self, index: usize) -> Option<Grounds> {
@@ -107,10 +110,7 @@ impl Contest<'_> {
         match () {
             () if !self.is_in_its_row(new) => Some(Grounds::RowGone),
             () if self.was_listed_beside(new) || self.may_be_a_rival(index) => Some(Grounds::WasBeside),
-            () if self.old.element.is_item && TELLING.iter().all(|it| likeness.of(*it) < 1.0) => {
-                Some(Grounds::OtherItem)
-            }
-            () => None,
+            () => objection(&self.old.element, new, likeness),
         }
     }
 
@@ -122,19 +122,20 @@ impl Contest<'_> {
     /// A neighbour may have slid into the old one's place, under the same label or a new one. That is ruled out if the
     /// candidate is more like the old one in itself, or if the neighbour is still to be found.
     fn may_be_a_rival(&self, index: usize) -> bool {
-        let (weights, own) = (self.weights, self.likenesses[index].own_score(self.weights));
+        let weights = self.weights;
         let is_namesake =
             |it: &&Fingerprint| steady(&it.label) == steady(&self.old.element.label) && self.is_in_its_row(it);
         let has_lost_a_namesake = is_namesake(&&self.candidates[index])
             && self.old.namesakes.is_some_and(|before| self.candidates.iter().filter(is_namesake).count() <= before);
         let unlisted = self.old.namesakes.unwrap_or(0) > self.old.rivals.iter().filter(is_namesake).count();
         let claims_it = |(rival, likenesses): (&Fingerprint, &Vec<Likeness>)| {
-            let claim = likenesses[index].own_score(weights);
+            let own_score = |likeness: &Likeness| likeness.own_score(weights, !rival.neighbours.is_empty());
+            let (own, claim) = (own_score(&self.likenesses[index]), own_score(&likenesses[index]));
             let is_it = |(other, likeness): (usize, &Likeness)| {
                 let is_in_place =
                     likeness.of(Trait::SamePath) > 0.0 && !self.was_listed_beside(&self.candidates[other]);
                 other != index
-                    && likeness.own_score(weights) >= claim - weights.margin
+                    && own_score(likeness) >= claim - weights.margin
                     && (is_in_place || likeness.score(weights) >= weights.floor)
             };
             let may_have_gone =

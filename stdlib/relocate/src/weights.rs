@@ -49,11 +49,11 @@ const TABLE: [(Trait, f64, &str); Trait::COUNT] = [
     (Trait::SameSize, 0.6, "about the same size"),
     (Trait::SameNeighbours, 1.3, "the same words around it"),
     (Trait::BesideOldLabel, -1.1, "the old label beside it"),
-    (Trait::SameId, 2.5, "the same id"),
+    (Trait::SameId, 3.0, "the same id"),
     (Trait::SameName, 1.5, "the same name in its form"),
     (Trait::SoleLabel, 3.0, "a label that nothing else had, or has"),
     (Trait::SameRow, 1.5, "the same row"),
-    (Trait::SameSlot, 2.0, "the same controls before and after it"),
+    (Trait::SameSlot, 2.5, "the same controls before and after it"),
     (Trait::SameLook, 0.3, "the same styling"),
     (Trait::OtherLabelAndId, -6.0, "both another label and another id or address"),
 ];
@@ -86,11 +86,21 @@ impl Trait {
         TABLE[self as usize].2
     }
 
-    /// An element that slides into another's place takes these over.
-    pub(crate) fn is_of_place(self) -> bool {
-        matches!(
+    /// Whether it is of the element itself. One that slides into another's place takes the rest over.
+    pub(crate) fn is_own(self) -> bool {
+        use Trait::*;
+        !matches!(
             self,
-            Trait::SamePath | Trait::Near | Trait::Far | Trait::SameSlot | Trait::SameSize | Trait::SoleLabel
+            SamePath
+                | Near
+                | Far
+                | SameSize
+                | SameNeighbours
+                | BesideOldLabel
+                | SoleLabel
+                | SameRow
+                | SameSlot
+                | SameLook
         )
     }
 }

@@ -17,7 +17,7 @@ pub struct Fingerprint {
     pub test_id: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub id: String,
-    /// The name under which a form sends it.
+    /// What it stands for: its name in a form, with any fixed value; or else what it controls or does.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub name: String,
     #[serde(skip_serializing_if = "String::is_empty")]
@@ -37,6 +37,9 @@ pub struct Fingerprint {
     /// It is one of a list, and its label is what tells it from the others.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_item: bool,
+    /// The page's, and that of the section or dialog that it is in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub headings: Option<[String; 2]>,
     /// The words around it.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub neighbours: String,
@@ -91,7 +94,7 @@ impl Fingerprint {
     pub fn rewrite(&mut self, change: impl Fn(&str) -> String) {
         let own =
             [&mut self.label, &mut self.test_id, &mut self.id, &mut self.name, &mut self.classes, &mut self.address];
-        let around = self.row.iter_mut().chain(self.between.iter_mut().flatten());
+        let around = self.row.iter_mut().chain(self.between.iter_mut().chain(&mut self.headings).flatten());
         own.into_iter()
             .chain(around)
             .chain([&mut self.neighbours, &mut self.short_path])

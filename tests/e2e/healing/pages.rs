@@ -182,7 +182,12 @@ fn an_element_that_has_gone_or_means_something_else_is_not() {
                 &rows(&["Ada"], "<button MARK id=ePLACE>Edit</button>", "Bob"),
                 "no row with 'Bob'",
             ),
-            (r#"tap("Edit next to Bob", T)"#, "Bob <button it>Edit</button>", "Cy <button other>Edit</button>", "Bob"),
+            (
+                r#"tap("Edit next to Bob", T)"#,
+                "Bob <button it>Edit</button>",
+                "Cy <button other>Edit</button>",
+                "nothing answers to 'bob'",
+            ),
             (
                 r#"tap("Blue mug", T)"#,
                 "<ul><li><button other>Tray</button><li><button it>Blue mug</button></ul>",

@@ -159,8 +159,18 @@ const ATTRIBUTE_READERS = new Map([
   ["open", (about) => (about.state |= State.EXPANDED)],
   ["icon", addIcon],
   ["data-icon", addIcon],
-  ["name", (about, value) => (about.kind.includes("icon") ? addIcon(about, value) : (about.name = value))],
+  ["name", (about, value) => (about.kind.includes("icon") ? addIcon(about, value) : (about.name ??= value))],
+  ["value", addFixedValue],
+  ["aria-controls", (about, value) => (about.name ??= `controls=${value}`)],
+  ["data-action", (about, value) => (about.name ??= `action=${value}`)],
 ]);
+
+/** @param {Description} about @param {string} value @param {Element} element */
+function addFixedValue(about, value, element) {
+  if (element.matches("button, [type=radio i], [type=checkbox i]")) {
+    about.name = `${element.getAttribute("name") ?? ""}=${value}`;
+  }
+}
 
 /**
  * @param {Element} element

@@ -47,8 +47,12 @@ impl Tester {
             ["login", "signin", "sign-in", "sign_in", "auth"].iter().any(|word| self.page().contains(word));
         let has_filled_here =
             self.recollection.touched.iter().any(|it| self.screen.get(*it).is_some_and(|it| it.role.is_field()));
-        let was_opened =
-            self.log.steps.iter().rfind(|step| step.kind == "open").is_some_and(|it| it.title.contains(&self.page()));
+        let was_opened = self
+            .log
+            .steps
+            .iter()
+            .rfind(|step| step.kind == "open")
+            .is_some_and(|it| it.title.contains(&format!("\"{}", self.page())));
         Circumstances {
             page: self.page(),
             usual_page,

@@ -32,6 +32,9 @@ fn explain(
         Grounds::WasBeside => {
             refusal(RefusalKind::Gone, format!("{nearest} is like it, but may be what stood beside it before"))
         }
+        Grounds::Elsewhere => {
+            refusal(RefusalKind::Elsewhere, format!("{nearest} is like it, but among other headings and words"))
+        }
         Grounds::RowGone => refusal(RefusalKind::DataGone, format!("there is no row with {:?}", old.row.join(", "))),
         Grounds::OtherItem => refusal(RefusalKind::DataGone, format!("{} is no longer in its list", old.describe())),
         Grounds::OtherMeaning(how) => refusal(RefusalKind::OtherMeaning, format!("{nearest} has its place, but {how}")),

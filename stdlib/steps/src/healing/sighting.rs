@@ -54,6 +54,8 @@ impl Tester {
             return Ok(());
         }
         self.recollection.uses.push(used);
+        // Even if nothing is to be written, so that a bad file is named before it is needed.
+        let notebook = healing.memory.notebook(&script);
         let is_mended = self.recollection.stand_ins.iter().any(|(at, old, _)| (*at, old) == (step, target));
         // The page may have been scrolled since the repair measured it.
         let repaired = self.step().repairs.last_mut().filter(|_| is_mended).and_then(|repair| repair.after.as_mut());
@@ -61,13 +63,7 @@ impl Tester {
         let Some(sightings) = healing.sightings.filter(|_| !self.current.optional && !is_mended) else { return Ok(()) };
         let Some((subject, mut seen)) = self.sighting(element, key) else { return Ok(()) };
         // Asking for the box costs a round trip, and is needless if memory is to stay as it is.
-        let known = healing
-            .memory
-            .notebook(&script)
-            .recall(&seen.key)
-            .into_iter()
-            .find(|it| it.is_as(&seen))
-            .map(|it| it.element.rect);
+        let known = notebook.recall(&seen.key).into_iter().find(|it| it.is_as(&seen)).map(|it| it.element.rect);
         seen.element.rect = match known {
             Some(rect) => rect,
             None => self.page_boxes(&[subject]).await?.pop().flatten(),
@@ -123,6 +119,7 @@ impl Tester {
             Fingerprint {
                 neighbours,
                 between: None,
+                headings: None,
                 look: String::new(),
                 short_path: String::new(),
                 row: Vec::new(),
