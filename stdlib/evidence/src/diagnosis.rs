@@ -114,14 +114,17 @@ pub fn diagnose(case: &CaseRecord) -> Option<Diagnosis> {
     let earlier = steps.iter().enumerate().rev().skip(1).filter(|(_, step)| is_action(step));
     let recent = earlier.take(ACTIONS_LOOKED_BACK).last().map_or(0, |(index, _)| index);
     let it = Examination { case, reason, seen: case.circumstances.clone().unwrap_or_default(), steps, recent };
-    let rules = [
-        Examination::healed,
-        Examination::environment,
-        Examination::covered,
-        Examination::refused_request,
-        Examination::earlier_step,
-        Examination::by_memory,
-        Examination::missing_data,
+    let rules: [for<'a> fn(&Examination<'a>) -> Option<Diagnosis>; 9] = [
+        |it| it.healed(),
+        |it| it.environment(),
+        |it| it.refused_request(|request| request.status >= Some(500)),
+        |it| it.covered(),
+        |it| it.refused_request(|request| request.method != "GET" || request.resource == "document"),
+        |it| it.earlier_step(),
+        |it| it.by_memory(),
+        // Many pages ask for things that are not there, on good days too.
+        |it| it.refused_request(|_| true),
+        |it| it.missing_data(),
     ];
     Some(rules.iter().find_map(|rule| rule(&it)).unwrap_or_else(|| it.by_reason()))
 }
@@ -181,7 +184,7 @@ impl Examination<'_> {
         };
         let is_passing = matches!(self.reason, Reason::Environment | Reason::NoDevice)
             || self.case.grounds.failure.as_ref().is_some_and(|it| it.passing);
-        match self.request(is_outage) {
+        match self.request(is_outage).filter(|_| self.reason != Reason::Environment) {
             Some((step, _, outage)) => {
                 Some(self.conclude(Cause::Environment, outage.clone(), &[format!("{outage} in {}", step.title)], NEXT))
             }
@@ -216,9 +219,8 @@ impl Examination<'_> {
         Some(self.conclude(cause, summary, &[self.message()], next))
     }
 
-    fn refused_request(&self) -> Option<Diagnosis> {
-        let (step, request, summary) =
-            self.request(|it| it.status >= Some(500)).or_else(|| self.request(|it| it.status >= Some(400)))?;
+    fn refused_request(&self, is_it: fn(&RequestRecord) -> bool) -> Option<Diagnosis> {
+        let (step, request, summary) = self.request(|it| it.status >= Some(400) && is_it(it))?;
         let (cause, next) = match (request.status?, request.resource.as_str()) {
             (500.., _) => (Cause::ProductFault, "look at the server's log for that request"),
             (_, "script") => (Cause::ProductFault, "check that the page's scripts are deployed"),

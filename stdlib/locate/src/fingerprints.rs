@@ -36,6 +36,10 @@ fn tidy(text: &str) -> String {
     shortened(&text.split_whitespace().collect::<Vec<_>>().join(" "), LONGEST_TEXT)
 }
 
+fn alt_of(element: &Element) -> Option<String> {
+    element.labels.first().filter(|_| element.role == Role::Image).map(|label| label.text.clone())
+}
+
 fn role_of(element: &Element) -> String {
     match element.role.is_control() {
         false if element.is(State::CHECKABLE) => Role::CheckBox.noun(),
@@ -84,7 +88,7 @@ impl<'a> Scene<'a> {
     pub fn fingerprint(&self, element: &'a Element) -> Fingerprint {
         let is_lasting = |class: &&str| !class.split(['-', '_']).any(|word| is_among(word, PASSING_CLASS_WORDS));
         let classes: Vec<_> = element.classes.split_whitespace().filter(is_lasting).take(MOST_CLASSES).collect();
-        let (tag, row) = (self.name_tag(element), self.row_of(element.id));
+        let (tag, row) = (self.name_tag(element), self.row_with(element.id));
         let words = row.map(|row| self.row_words(row, element)).unwrap_or_default();
         let is_listed = !element.role.is_field() && self.counterparts(element).next().is_some();
         let is_one_choice = matches!(element.role, Role::Radio | Role::Tab | Role::Option) && words.is_empty();
@@ -117,7 +121,7 @@ impl<'a> Scene<'a> {
 
     /// Those few of a row's words that tell it from the rows around it.
     pub fn telling_words(&self, element: &'a Element, words: &[String]) -> Vec<String> {
-        let others = self.row_of(element.id).into_iter().flat_map(|row| self.rows_like(row));
+        let others = self.row_with(element.id).into_iter().flat_map(|row| self.rows_like(row));
         let common: Vec<String> = others.flat_map(|row| self.row_words(row, element)).collect();
         let mut telling: Vec<String> = words.iter().filter(|text| !common.contains(text)).cloned().collect();
         // A small number may be only the row's place.
@@ -130,13 +134,23 @@ impl<'a> Scene<'a> {
         if telling.is_empty() { words.to_vec() } else { telling.into_iter().take(TELLING_ROW_WORDS).collect() }
     }
 
+    /// Unlike a target's row, this one needs no words.
+    pub fn row_with(&self, element: ElementId) -> Option<&'a Element> {
+        let around = || self.screen.lineage(element).take_while(|at| !is_page(at));
+        let is_card =
+            |at: &&'a Element| at.id != element && at.child_ids().count() > 1 && self.rows_like(at).next().is_some();
+        self.row_of(element).or_else(|| around().find(|at| is_marked_row(at))).or_else(|| {
+            around().take(2).find(|at| is_card(at) && self.screen.children(at).any(|it| it.role == Role::Image))
+        })
+    }
+
     fn rows_like(&self, row: &'a Element) -> impl Iterator<Item = &'a Element> {
         self.siblings(row).filter(move |other| are_alike(row, other)).take(ROWS_COMPARED)
     }
 
     /// What stands in the element's place in the other rows of its list.
     fn counterparts(&self, element: &'a Element) -> impl Iterator<Item = &'a Element> {
-        let row = self.row_of(element.id).or_else(|| self.screen.lineage(element.id).find(|at| is_marked_row(at)));
+        let row = self.row_with(element.id);
         let rows = row.into_iter().flat_map(|row| self.rows_like(row));
         rows.flat_map(|row| self.screen.subtree(row.id)).filter(|it| are_alike(element, it))
     }
@@ -148,7 +162,14 @@ impl<'a> Scene<'a> {
         let mut texts: Vec<&Element> = self.screen.subtree(row.id).filter(is_word).take(MOST_ROW_WORDS).collect();
         texts.sort_by_cached_key(|text| !self.is_in_heading(text));
         let label = self.label_of(apart_from);
-        texts.into_iter().map(|text| tidy(&own_text(text))).filter(|text| *text != label).collect()
+        let words: Vec<_> = texts.into_iter().map(|text| tidy(&own_text(text))).filter(|text| *text != label).collect();
+        // A row may be known only by its picture, or by what its field holds.
+        let others =
+            self.screen.subtree(row.id).filter(|at| words.is_empty() && !self.screen.is_inside(at.id, apart_from.id));
+        let held = |at: &Element| at.value.clone().filter(|_| at.role == Role::TextBox && !at.is(State::PASSWORD));
+        let unsaid =
+            others.filter_map(|at| alt_of(at).or_else(|| held(at))).filter(|it| !it.is_empty()).take(MOST_ROW_WORDS);
+        unsaid.map(|text| tidy(&text)).collect::<Vec<_>>().into_iter().chain(words).collect()
     }
 
     fn path(&self, element: &Element, is_top: impl Fn(&Element) -> bool) -> String {
@@ -205,10 +226,17 @@ impl<'a> Scene<'a> {
         let place = self.elements.iter().position(|at| at.id == element.id).unwrap_or(0);
         let is_apart = |at: &&&Element| {
             let is_caption = || self.field_captioned_by(at).is_some_and(|field| field.id == element.id);
-            at.has_own_text() && at.is_seen() && !self.screen.is_inside(at.id, element.id) && !is_caption()
+            (at.has_own_text() || alt_of(at).is_some())
+                && at.is_seen()
+                && !self.screen.is_inside(at.id, element.id)
+                && !is_caption()
         };
         let before = self.elements[..place].iter().rev().filter(is_apart).take(NEIGHBOURS_A_SIDE);
         let after = self.elements[place..].iter().filter(is_apart).take(NEIGHBOURS_A_SIDE);
-        before.chain(after).map(|at| shortened(&tidy(&own_text(at)), LONGEST_TEXT / 2)).collect::<Vec<_>>().join(" | ")
+        before
+            .chain(after)
+            .map(|at| shortened(&tidy(&alt_of(at).unwrap_or_else(|| own_text(at))), LONGEST_TEXT / 2))
+            .collect::<Vec<_>>()
+            .join(" | ")
     }
 }

@@ -10,6 +10,9 @@ const ALIKE_HEADINGS: f64 = 0.6;
 /// Below the first, nothing around it is as it was. From the second on, most is.
 const NEIGHBOURS: [f64; 2] = [0.2, 0.5];
 
+/// What these do depends wholly on the question above them.
+const ANSWERS: [&str; 6] = ["yes", "ok", "confirm", "continue", "delete", "remove"];
+
 fn differ(one: &str, other: &str) -> bool {
     !one.is_empty() && !other.is_empty() && one != other
 }
@@ -56,19 +59,26 @@ pub(crate) fn objection(old: &Fingerprint, new: &Fingerprint, likeness: &Likenes
     let (other_title, other_section) = (is_other_heading(old_title, &title), is_other_heading(old_section, &section));
     let lost_neighbours = !old.neighbours.is_empty() && neighbours < NEIGHBOURS[0];
     let is_elsewhere = if same_label || old.label.is_empty() {
-        // `buy-mug` under "Blue mug" is for that thing, and so is a bare "Edit".
-        let markup = Profile::of(old).markup_words;
-        let is_for = |heading: &str| {
-            word_set(heading)
-                .iter()
-                .any(|word| word.len() > 2 && markup.contains(word) && !word_set(&old.label).contains(word))
+        // `buy-mug` beside "Blue mug" is for that thing, and a bare "Edit" is for its section.
+        let context = |it: &Fingerprint| {
+            word_set(&format!("{} {}", it.neighbours, it.headings.clone().unwrap_or_default().join(" ")))
         };
+        let (markup, new_markup, new_context) =
+            (Profile::of(old).markup_words, Profile::of(new).markup_words, context(new));
+        let has_lost = |word: &String| {
+            word.len() > 2 && markup.contains(word) && !new_markup.contains(word) && !new_context.contains(word)
+        };
+        let is_for_another = context(old).iter().any(|word| has_lost(word) && !word_set(&old.label).contains(word));
         let is_bare = !old.label.contains(' ') || !section.is_empty();
-        !is_vouched_for && ((other_title && is_for(old_title)) || (other_section && (is_for(old_section) || is_bare)))
+        let answers_another = ANSWERS.contains(&old.label.to_lowercase().as_str())
+            && !old.neighbours.is_empty()
+            && neighbours < NEIGHBOURS[1];
+        let is_another_blank = old.label.is_empty() && differ(&old.id, &new.id) && !has(Trait::RareClass);
+        !is_vouched_for && (is_for_another || answers_another || is_another_blank || (other_section && is_bare))
     } else if is_vouched_for {
         (other_title || other_section) && lost_neighbours
     } else {
-        other_section || lost_neighbours || new.label.is_empty() || (other_title && neighbours < NEIGHBOURS[1])
+        other_section || lost_neighbours || (other_title && neighbours < NEIGHBOURS[1])
     };
     is_elsewhere.then_some(Grounds::Elsewhere)
 }

@@ -125,9 +125,25 @@ impl Label {
     }
 }
 
+/// What a page shows when it has lost a label's text, or its translation.
+fn is_broken(old: &str, new: &str) -> bool {
+    let is_key =
+        !new.contains(' ') && new.trim_end_matches('.').contains(['.', '_']) && new.starts_with(char::is_lowercase);
+    let has_leftover =
+        ["{{", "${", "[object", "%s"].iter().any(|it| new.contains(it)) || Label::of(new).has("undefined|null|nan");
+    let is_unspaced = |text: &str| text.contains(|it: char| it >= '\u{2e80}' && it.is_alphabetic());
+    is_key || has_leftover || (is_unspaced(old) && new.is_ascii() && new.len() > 3)
+}
+
 /// How the new label differs in meaning, if it does.
 pub(crate) fn change_of_meaning(old: &str, new: &str) -> Option<&'static str> {
+    let is_broken = is_broken(old, new);
     let (old, new) = (Label::of(old), Label::of(new));
+    let is_done = ["ing ", "ed ", "d "].iter().any(|ending| {
+        new.0
+            .strip_suffix(ending)
+            .is_some_and(|stem| stem.len() > 3 && old.0.trim_end().trim_end_matches('e') == stem.trim_end_matches('e'))
+    });
     let is_opposite =
         OPPOSITES.iter().any(|&(one, other)| old.has_side(&new, [one, other]) || old.has_side(&new, [other, one]));
     let shares_a_word = old.words().any(|word| new.0.contains(word)) || new.words().any(|word| old.0.contains(word));
@@ -135,6 +151,8 @@ pub(crate) fn change_of_meaning(old: &str, new: &str) -> Option<&'static str> {
     let (old_numbers, new_numbers) = (old.numbers(), new.numbers());
     match () {
         () if old.0 == new.0 => None,
+        () if is_broken => Some("its label looks broken"),
+        () if is_done => Some("says that it has been done"),
         () if is_opposite || is_negated || old.negates(&new) || new.negates(&old) => Some("means the opposite"),
         () if new.harm() > old.harm().max(usize::from(old.has(DISMISSING))) && !(old.harm() == 2 && shares_a_word) => {
             Some("is destructive, where the old one was less so or not at all")
@@ -190,6 +208,10 @@ mod tests {
             ("Manage", "Close account"),
             ("Delete", "Delete all"),
             ("Cancel", "Delete"),
+            ("Follow", "Following"),
+            ("Pay", "undefined"),
+            ("Pay", "checkout.submit_label"),
+            ("注文する", "Place order"),
             ("Clear filters", "Delete project"),
             ("Add to cart", "Sold out"),
             ("保存", "删除"),

@@ -9,6 +9,8 @@ use crate::{Key, Remembered};
 /// A target may be met in several states of its page.
 const MOST_VARIANTS: usize = 3;
 const MOST_BESIDE: usize = 80;
+/// An address may hold an id that looks like a word, and is new in each run.
+const MOST_PAGES_A_TARGET: usize = 12;
 /// Data can make a new target for every row.
 const MOST_COMPUTED: usize = 200;
 
@@ -49,7 +51,10 @@ impl Notebook {
             let is_crowded = || self.uses.iter().filter(|it| it.is_computed).count() >= MOST_COMPUTED;
             let is_refused =
                 (before.is_empty() || is_inherited) && variants.iter().any(|it| it.is_computed) && is_crowded();
-            if variants == before || is_refused {
+            let mut pages: Vec<_> =
+                self.uses.iter().filter(|it| it.key.target == key.target).map(|it| &it.key.page).collect();
+            pages.dedup();
+            if variants == before || is_refused || (before.is_empty() && pages.len() >= MOST_PAGES_A_TARGET) {
                 continue;
             }
             let adds_no_variant =

@@ -87,6 +87,10 @@ impl Contest<'_> {
         if let Some(change) = change_of_meaning(&self.old.element.label, &chosen.label) {
             return refuse(Grounds::OtherMeaning(change), Some(best));
         }
+        // Only memory's labels are sure to include icons and accessible names.
+        if self.old.namesakes.is_some() && chosen.label.is_empty() && !self.old.element.label.is_empty() {
+            return refuse(Grounds::OtherMeaning("has lost its label"), Some(best));
+        }
         let mut close = eligible.take_while(|it| it.score > best.score - self.weights.margin);
         match close.find(|it| !are_nested(chosen, &self.candidates[it.index])) {
             Some(rival) => refuse(Grounds::Tie(rival.index), Some(best)),

@@ -70,6 +70,7 @@ impl Remembered {
         self.is_named_as(other)
             && (&one.kind, &one.name, &one.classes, &one.path) == (&two.kind, &two.name, &two.classes, &two.path)
             && one.row.first() == two.row.first()
-            && steady(&one.address) == steady(&two.address)
+            && steady(one.address.split('?').next().unwrap_or_default())
+                == steady(two.address.split('?').next().unwrap_or_default())
     }
 }

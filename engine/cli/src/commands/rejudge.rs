@@ -60,6 +60,9 @@ pub fn rejudge(arguments: &Rejudge) -> Outcome {
     if marks.is_empty() && arguments.labels.is_some() && !path.exists() {
         return Err(Problem::new("no labels", format!("there is no {}", path.display())).into());
     }
+    if let Some(case) = arguments.right.iter().find(|it| arguments.wrong.contains(it)) {
+        return Err(Problem::new("which is it?", format!("{case:?} is marked both right and wrong")).into());
+    }
     let mut labels = Labels::load(&path)?;
     for (words, is_right) in &marks {
         labels.mark(named(&stored, words)?, *is_right);

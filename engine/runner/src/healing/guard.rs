@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use truetap_bindings::literals::Notation;
+use truetap_bindings::literals::{Notation, texts_in};
 use truetap_evidence::CaseRecord;
 use truetap_types::shortened;
 
@@ -20,6 +20,19 @@ pub fn guard(plan: &Plan, changes: &BTreeMap<String, (String, String)>) -> Resul
             if !kept.any(|it| it.terms == obligation.terms) {
                 let call = shortened(&obligation.call, 100);
                 return Err(format!("it would drop, change or skip {call} at {file}:{}", obligation.line));
+            }
+        }
+        let (old, new) = (texts_in(before), texts_in(after));
+        let is_renamed = |words: &str| {
+            let count = |texts: &[String]| texts.iter().filter(|text| text.contains(words)).count();
+            words.len() > 1 && count(&new) < count(&old)
+        };
+        for (other, text) in scripts(plan) {
+            let quiet = plan.library.quiet_texts_in(&other, changes.get(&other).map_or(&text, |it| &it.1));
+            if let Some((words, line)) = quiet.into_iter().find(|(words, _)| is_renamed(words)) {
+                return Err(format!(
+                    "{other}:{line} still checks by {words:?}, and could no longer fail; change that first"
+                ));
             }
         }
         for key in reworded_keys(plan, file, before, after) {
@@ -43,12 +56,21 @@ fn reworded_keys(plan: &Plan, file: &str, before: &str, after: &str) -> Vec<Stri
     old.keys().chain(new.keys()).filter(|key| old.get(*key) != new.get(*key)).map(|(_, key)| key.clone()).collect()
 }
 
-/// The place of an assertion anywhere in the project that has these words as one of its texts.
-fn assertion_of(plan: &Plan, words: &str) -> Option<String> {
+/// All of the project's, whichever were asked for, with their texts.
+fn scripts(plan: &Plan) -> BTreeMap<String, String> {
     let whole = Project::find(&[plan.project.root.path().to_owned()]).unwrap_or_else(|_| plan.project.clone());
+    whole
+        .scripts()
+        .chain(plan.project.scripts())
+        .filter_map(|file| Some((file.clone(), text_of(plan, file)?)))
+        .collect()
+}
+
+/// The place of an assertion that has these words as one of its texts.
+fn assertion_of(plan: &Plan, words: &str) -> Option<String> {
     let quoted = Notation::Rhai.value(&words.into()).to_lowercase();
-    whole.scripts().chain(plan.project.scripts()).find_map(|file| {
-        let obligations = plan.library.obligations_in(file, &text_of(plan, file)?);
+    scripts(plan).into_iter().find_map(|(file, text)| {
+        let obligations = plan.library.obligations_in(&file, &text);
         let asserting =
             obligations.iter().find(|it| it.terms.iter().any(|term| term.to_lowercase().contains(&quoted)))?;
         Some(format!("{file}:{}", asserting.line))
@@ -85,7 +107,7 @@ test("pays", #{ tags: ["smoke"] }, || {
     assert_eq(shown, TOTAL);
     assert(`Paid by ${BUTTON}`, #{ within: "Receipt" });
 });
-test("other", || { tap("Help"); assert("Thank you"); });"#;
+test("other", || { tap("Help"); assert("Thank you"); tap("Hide tips"); assert_not("Hide tips"); });"#;
     const REGION: &str = r#"region("JP", #{ words: #{ "Buy": "買う", "Thank you": "ありがとう" } });"#;
 
     fn verdict(file: &str, from: &str, to: &str) -> Result<(), String> {
@@ -108,7 +130,7 @@ test("other", || { tap("Help"); assert("Thank you"); });"#;
             (r#"tap(BUTTON)"#, r#"tap("Pay now")"#),
             ("// now", "\n\n/* assert(false) */"),
             ("check_cart();", r#"assert("Cart"); check_cart();"#),
-            (r#"assert("Thank you");"#, r#"assert("Thank you"); return;"#),
+            (r#"assert_not("Hide tips");"#, r#"assert_not("Hide tips"); return;"#),
         ] {
             assert_eq!(verdict("cases", from, to), Ok(()), "{to}");
         }
@@ -131,6 +153,7 @@ test("other", || { tap("Help"); assert("Thank you"); });"#;
             (r#"visible("Offer")"#, "true"),
             ("    check_cart();", ""),
             (r#"tap("Buy");"#, "return;"),
+            (r#"tap("Hide tips")"#, r#"tap("Close")"#),
             (r#"["smoke"]"#, r#"["smoke"], skip: true"#),
             (r#"assert("1 item");"#, r#"assert("item");"#),
             (r#"tap("Buy");"#, "tap(;"),

@@ -107,13 +107,15 @@ fn options_for(plan: &Plan, case: &CaseRecord, step: &StepRecord, repair: &Repai
             && repair.target.to_lowercase().contains(&old.to_lowercase())
             && target.words().contains(new);
         let labels = is_relabelled.then(|| (old.clone(), new.to_owned()));
-        Some(Change::Target { span: place.span.clone(), new: place.spell(target)?, labels })
+        place.edit_for(target).map(|(span, new)| Change::Target { span, new, labels })
     };
     let changes: Vec<_> = repair.replacements.iter().filter_map(change).collect();
-    let options = Options { file: step.site.file.clone(), line: line_at(&text, place.span.start), changes };
-    Some(options)
-        .filter(|it| !it.changes.is_empty())
-        .ok_or_else(|| advice("no target that names it can stand in this place"))
+    match changes.first() {
+        Some(Change::Target { span, .. }) => {
+            Ok(Options { file: step.site.file.clone(), line: line_at(&text, span.start), changes })
+        }
+        _ => Err(advice("no target that names it can stand in this place, or a comment would be lost")),
+    }
 }
 
 /// Gives advice to each repair of a case that no patch can make.

@@ -13,16 +13,16 @@ use crate::{Plan, Request};
 /// Each round drops the patches of the cases that did not pass, and tries the rest without them.
 const MOST_ROUNDS: usize = 3;
 
-/// Whether a case has run what the proposal changes.
+fn is_for(proposal: &Proposal, case: &CaseRecord) -> bool {
+    proposal.repairs.iter().any(|[order, ..]| *order == case.order)
+}
+
+/// Whether a case may have run what the proposal changes.
 fn rests_on(case: &CaseRecord, proposal: &Proposal) -> bool {
-    let is_repaired = proposal.repairs.iter().any(|[order, ..]| *order == case.order);
-    is_repaired
+    is_for(proposal, case)
         || match &proposal.change {
             // The target may be a constant, which any step of the file can use.
-            Change::Target { .. } => case.steps.iter().any(|step| {
-                step.site.file == proposal.file
-                    && (step.site.line == proposal.line || !proposal.file.starts_with("cases/"))
-            }),
+            Change::Target { .. } => case.steps.iter().any(|step| step.site.file == proposal.file),
             Change::Words { region, .. } => case.region.as_ref() == Some(region),
         }
 }
@@ -79,7 +79,7 @@ pub(crate) fn verify_and_apply(
             let all: Vec<_> = chosen.iter().map(|it| &proposals.all[*it]).collect();
             !records
                 .iter()
-                .any(|case| is_healed(case) && rests_on(case, &proposals.all[place]) && is_fully_patched(case, &all))
+                .any(|case| is_healed(case) && is_for(&proposals.all[place], case) && is_fully_patched(case, &all))
         }) {
             give_up(&proposals.all[chosen.remove(place)], "another repair of the case has no patch");
         }
@@ -106,8 +106,9 @@ pub(crate) fn verify_and_apply(
         let before = chosen.len();
         for case in witnesses.iter().map(|place| &records[*place]) {
             let Some(why) = objection(case, verified.get(&case.order)) else { continue };
-            all.iter().filter(|it| rests_on(case, it)).for_each(|it| give_up(it, &why));
-            chosen.retain(|place| !rests_on(case, &proposals.all[*place]));
+            let is_to_blame = |it: &Proposal| if is_healed(case) { is_for(it, case) } else { rests_on(case, it) };
+            all.iter().filter(|it| is_to_blame(it)).for_each(|it| give_up(it, &why));
+            chosen.retain(|place| !is_to_blame(&proposals.all[*place]));
         }
         if chosen.len() < before {
             continue;

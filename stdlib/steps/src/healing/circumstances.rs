@@ -30,6 +30,13 @@ fn says_one_of(line: &str, phrases: &str) -> bool {
     line.chars().count() <= LONGEST_LINE && phrases.split('|').any(|phrase| Phrase::new(phrase).is_in(line))
 }
 
+/// Its first sentence, cut short between words if it has any.
+fn opening_of(line: &str) -> String {
+    let sentence = line.split_inclusive(['.', '!', '?', '。']).next().unwrap_or_default().trim_end_matches('.');
+    let start: String = sentence.chars().take(LONGEST_TRIGGER).collect();
+    start.rsplit_once(' ').filter(|_| start != sentence).map_or(start.clone(), |(whole, _)| whole.to_owned())
+}
+
 impl Tester {
     pub(crate) fn circumstances(&mut self) -> Circumstances {
         let Obstacle { usual_page, missing_anchor, layer } = std::mem::take(&mut self.recollection.obstacle);
@@ -68,28 +75,25 @@ impl Tester {
         let scene = Scene::new(&self.screen);
         let inside = |element: ElementId| self.screen.is_inside(element, layer);
         let controls: Vec<_> = scene.members_of(Family::Control).into_iter().filter(|it| inside(it.id)).collect();
-        let dismissal = DISMISSALS.split('|').find_map(|words| {
-            controls.iter().find(|it| {
-                fold(&scene.label_of(it)).trim_end_matches(['.', '!']) == words
-                    || (words == "close" && fold(&scene.label_of(it)) == "x")
-            })
-        });
+        let says = |control: &Element, words: &str| {
+            let label = self.screen.get(control.id).map(|it| fold(&scene.label_of(it))).unwrap_or_default();
+            label.trim_end_matches(['.', '!']) == words
+                || label == format!("{words} cookies")
+                || (words, &*label) == ("close", "x")
+        };
+        let dismissal = DISMISSALS.split('|').find_map(|words| controls.iter().find(|it| says(it, words)));
         let tap = dismissal.and_then(|control| scene.possible_targets(control).into_iter().next());
         let lines = self.screen.lines_in(layer);
         let is_title = |block: ElementId| self.screen.lineage(block).any(|at| at.role == Role::Heading);
         let is_said = |line: &&truetap_driver::Line| {
             controls.iter().all(|it| !line.text.contains(&scene.label_of(it))) || line.text.len() > 25
         };
-        let line = lines.iter().find(|it| is_title(it.block)).or(lines.iter().find(is_said));
-        let trigger = line.map(|line| {
-            let sentence = line.text.split_inclusive(['.', '!', '?', '。']).next().unwrap_or_default();
-            let fits = |length: &mut usize, word: &&str| {
-                Some(*length + word.len()).inspect(|it| *length = it + 1).is_some_and(|it| it <= LONGEST_TRIGGER)
-            };
-            let words: Vec<_> =
-                sentence.split(' ').scan(0, |length, word| fits(length, &word).then_some(word)).collect();
-            Target::from(words.join(" ").trim_end_matches('.'))
-        });
+        let (titles, others) = (lines.iter().filter(|it| is_title(it.block)), lines.iter().filter(is_said));
+        // Words that the page has too would never go away.
+        let outside: Vec<_> = self.screen.lines().into_iter().filter(|line| !inside(line.block)).collect();
+        let is_its_own =
+            |words: &String| !words.is_empty() && !outside.iter().any(|line| Phrase::new(words).is_in(&line.text));
+        let trigger = titles.chain(others).map(|line| opening_of(&line.text)).find(is_its_own).map(Target::Words);
         Some(Cover {
             name: self.lasting(&describe(&self.screen, self.screen.get(layer)?.id)),
             was_used: self.recollection.touched.iter().any(|it| inside(*it)),

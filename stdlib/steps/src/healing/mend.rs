@@ -44,8 +44,16 @@ fn explain(
     }
 }
 
+fn is_hidden_one(element: &Element, old: &Fingerprint) -> bool {
+    let has_label = element.labels.iter().any(|label| fold(&label.text) == fold(&old.label));
+    !element.is_seen() && element.kind == old.kind && (has_label || element.native_id.as_ref() == Some(&old.id))
+}
+
 /// The script's own phrase, with the new label in the place of the old.
 fn reworded(target: &Target, old: &str, new: &str) -> Option<Target> {
+    // A count would soon be out of date, and a label matches without it.
+    let new =
+        new.rsplit_once(" (").filter(|(_, it)| it.trim_end_matches(')').parse::<u32>().is_ok()).map_or(new, |it| it.0);
     let swap = |words: &str| {
         let at = words
             .to_ascii_lowercase()
@@ -112,10 +120,15 @@ impl Tester {
         let (mut repair, replacement) = self.relocation(target, purpose, &variants).await?;
         repair.target = key.target;
         let is_loading = pending.iter().any(|work| matches!(work, Pending::Request { .. }));
+        let (old, new) = (&repair.before.element, repair.after.as_ref().map_or("", |it| &it.element.label));
+        let is_untranslated = repair.word.as_ref().is_some_and(|word| fold(word) == fold(new));
+        let is_only_hidden = fold(new) != fold(&old.label) && self.screen.elements().any(|it| is_hidden_one(it, old));
         repair.refusal = repair.refusal.take().or_else(|| match (missing_anchor, &replacement) {
             (Some(anchor), _) => {
                 refusal(RefusalKind::DataGone, format!("nothing answers to {}", self.lasting(&anchor.to_string())))
             }
+            _ if is_untranslated => refusal(RefusalKind::OtherMeaning, "its label is no longer translated".to_owned()),
+            _ if is_only_hidden => refusal(RefusalKind::Unsure, "it is still there, but hidden".to_owned()),
             _ if is_loading => refusal(RefusalKind::Unsure, "the page was still loading".to_owned()),
             (_, None) => refusal(RefusalKind::Unsure, "it is there, but no target names it alone".to_owned()),
             _ if !healing.mends => refusal(RefusalKind::Off, format!("{}, but healing is off", repair.change())),
@@ -205,7 +218,7 @@ impl Tester {
             && !self.setup.words.is_empty();
         // One region's words would not serve the others.
         possible.sort_by_key(|it| match it {
-            Target::Words(words) if truetap_locate::is_counted(words) => 2,
+            Target::Words(words) if truetap_locate::is_counted(words) || scene.label_of(element).is_empty() => 2,
             Target::Words(_) => 0,
             Target::Query(query) if query.text.is_some() => 0,
             Target::Query(_) if is_translated && !matches!(target, Target::Words(_)) => -1,

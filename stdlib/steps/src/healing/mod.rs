@@ -15,6 +15,7 @@ use crate::Tester;
 
 /// A longer value in an address is more likely a token than a choice.
 const LONGEST_QUERY_VALUE: usize = 12;
+const SHORTEST_TOKEN: usize = 16;
 
 /// What earlier runs have left, for this platform and region.
 pub trait Memory: std::fmt::Debug + Send + Sync {
@@ -64,8 +65,12 @@ pub(crate) struct Recollection {
     pub obstacle: circumstances::Obstacle,
 }
 
+fn is_token(part: &str) -> bool {
+    part.split(['-', '_', '.', '%']).any(|piece| piece.len() >= SHORTEST_TOKEN)
+}
+
 fn without_ids(path: &str) -> String {
-    let is_id = |part: &str| part.bytes().filter(u8::is_ascii_digit).count() > part.len().min(8) / 2;
+    let is_id = |part: &str| part.bytes().filter(u8::is_ascii_digit).count() > part.len().min(8) / 2 || is_token(part);
     path.split('/').map(|part| if is_id(part) { "*" } else { part }).collect::<Vec<_>>().join("/")
 }
 
@@ -90,6 +95,9 @@ impl Tester {
         if !kept.is_empty() {
             url.query_pairs_mut().extend_pairs(kept);
         }
+        url.set_path(
+            &url.path().split('/').map(|part| if is_token(part) { "*" } else { part }).collect::<Vec<_>>().join("/"),
+        );
         let is_here = Url::parse(&self.address).is_ok_and(|here| here.host() == url.host() && url.has_host());
         if is_here { url[url::Position::BeforePath..].to_owned() } else { url.into() }
     }

@@ -84,7 +84,13 @@ impl Tester {
         let whole_row = std::mem::take(&mut element.row);
         if !whole_row.is_empty() {
             let words = scene.telling_words(subject, &scene.fingerprint(subject).row);
-            element.row = words.iter().map(|text| self.lasting(text)).collect();
+            // The script may have said which row it means.
+            let named: Vec<_> = whole_row
+                .iter()
+                .filter(|text| text.len() > 2 && fold(&key.target).contains(&fold(text)))
+                .cloned()
+                .collect();
+            element.row = if named.is_empty() { words.iter().map(|text| self.lasting(text)).collect() } else { named };
         }
         let around = |reach: usize| {
             (place.saturating_sub(reach)..members.len().min(place + reach + 1)).filter(move |it| *it != place)
@@ -98,10 +104,10 @@ impl Tester {
         beside.sort();
         beside.dedup();
 
-        let row = scene.row_of(subject.id).filter(|_| !whole_row.is_empty());
+        let row = scene.row_with(subject.id).filter(|_| !whole_row.is_empty());
         let could_be_it = |other: &usize| {
             row.is_none_or(|row| {
-                self.screen.is_inside(members[*other].id, row.id) || scene.row_of(members[*other].id).is_none()
+                self.screen.is_inside(members[*other].id, row.id) || scene.row_with(members[*other].id).is_none()
             })
         };
         let label = fold(&scene.label_of(subject));

@@ -74,6 +74,9 @@ pub fn heal(arguments: &Heal) -> Outcome {
     if let Some(number) = arguments.accept.iter().chain(&arguments.reject).find(|it| !(1..=count).contains(*it)) {
         return Err(Problem::new("no such patch", format!("there is no number {number}; the run has {count}")).into());
     }
+    if let Some(number) = arguments.accept.iter().find(|it| arguments.reject.contains(it)) {
+        return Err(Problem::new("which is it?", format!("patch {number} is both accepted and rejected")).into());
+    }
     let request = Request::new(project_of(&folder, &proposals)?);
     let mut review = Review { plan: Plan::load(&request)?, folder, run, proposals, request };
     let is_told = arguments.yes || !arguments.accept.is_empty() || !arguments.reject.is_empty();

@@ -105,3 +105,14 @@ pub(crate) fn calls_in(text: &str, is_wanted: &dyn Fn(&str) -> bool) -> Vec<usiz
     let is_call = |name: &std::ops::Range<usize>| text[past_blanks(text, name.end)..].starts_with('(');
     tokens(text, 0).filter(|name| is_call(name) && is_wanted(&text[name.clone()])).map(|name| name.start).collect()
 }
+
+/// What stands between the quotes of each piece of text, in lower case.
+pub fn texts_in(source: &str) -> Vec<String> {
+    let quoted = tokens(source, 0).map(|token| &source[token]).filter(|token| token.starts_with(['"', '`']));
+    quoted.map(|token| token[1..token.len() - 1].to_lowercase()).collect()
+}
+
+pub(crate) fn has_comment(source: &str) -> bool {
+    let spans: Vec<_> = tokens(source, 0).collect();
+    spans.windows(2).any(|pair| !source[pair[0].end..pair[1].start].trim().is_empty())
+}
