@@ -78,7 +78,7 @@ pub(crate) fn objection(old: &Fingerprint, new: &Fingerprint, likeness: &Likenes
     } else if is_vouched_for {
         (other_title || other_section) && lost_neighbours
     } else {
-        other_section || lost_neighbours || (other_title && neighbours < NEIGHBOURS[1])
+        other_title || other_section || lost_neighbours
     };
     is_elsewhere.then_some(Grounds::Elsewhere)
 }

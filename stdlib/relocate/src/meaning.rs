@@ -106,6 +106,13 @@ impl Label {
         self.0.split_whitespace()
     }
 
+    /// Where there are no spaces, two characters are a word.
+    fn is_echoed_in(&self, other: &Label) -> bool {
+        let letters: Vec<char> = self.0.chars().collect();
+        let mut pairs = letters.windows(2).filter(|pair| pair.iter().all(|it| *it >= '\u{2e80}'));
+        self.words().any(|word| other.0.contains(word)) || pairs.any(|pair| other.0.contains(&String::from_iter(pair)))
+    }
+
     fn numbers(&self) -> Vec<&str> {
         self.0.split(|it: char| !it.is_ascii_digit()).filter(|digits| !digits.is_empty()).collect()
     }
@@ -146,7 +153,7 @@ pub(crate) fn change_of_meaning(old: &str, new: &str) -> Option<&'static str> {
     });
     let is_opposite =
         OPPOSITES.iter().any(|&(one, other)| old.has_side(&new, [one, other]) || old.has_side(&new, [other, one]));
-    let shares_a_word = old.words().any(|word| new.0.contains(word)) || new.words().any(|word| old.0.contains(word));
+    let shares_a_word = old.is_echoed_in(&new) || new.is_echoed_in(&old);
     let is_negated = shares_a_word && old.has(NEGATIONS) != new.has(NEGATIONS);
     let (old_numbers, new_numbers) = (old.numbers(), new.numbers());
     match () {
@@ -191,6 +198,8 @@ mod tests {
             ("Pay now", "Pay later"),
             ("Sort A-Z", "Sort Z-A"),
             ("公開", "非公開"),
+            ("公開する", "非公開にする"),
+            ("フォローする", "フォローをやめる"),
         ] {
             assert_eq!(
                 [change_of_meaning(one, other), change_of_meaning(other, one)],

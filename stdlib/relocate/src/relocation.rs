@@ -114,8 +114,18 @@ impl Contest<'_> {
         match () {
             () if !self.is_in_its_row(new) => Some(Grounds::RowGone),
             () if self.was_listed_beside(new) || self.may_be_a_rival(index) => Some(Grounds::WasBeside),
+            () if self.has_only_its_place(new, likeness) => Some(Grounds::OtherItem),
             () => objection(&self.old.element, new, likeness),
         }
+    }
+
+    /// One of several blank swatches is not known by where it stands.
+    fn has_only_its_place(&self, new: &Fingerprint, likeness: &Likeness) -> bool {
+        let old = &self.old.element;
+        let is_marked =
+            [Trait::RareClass, Trait::SameName, Trait::SameAddress].iter().any(|it| likeness.of(*it) >= 1.0);
+        let is_one_of_several = old.label.is_empty() && old.row.is_empty() && self.old.namesakes > Some(0);
+        is_one_of_several && !is_marked && !has_own_id(old, new)
     }
 
     fn was_listed_beside(&self, new: &Fingerprint) -> bool {

@@ -211,6 +211,49 @@ fn an_element_that_has_gone_or_means_something_else_is_not() {
 }
 
 #[test]
+fn a_look_alike_on_another_screen_or_of_another_record_is_not() {
+    let swatches = |middle: &str, mark: &str| {
+        let swatch = |(colour, mark)| format!("<button {mark} data-colour={colour} style='padding: 12px'></button>");
+        [("blue", "other"), (middle, mark), ("green", "other")].map(swatch).concat()
+    };
+    let delivery = |value: &str, mark: &str| {
+        let option = |value, mark| format!("<label><input {mark} type=radio name=d value={value}>{value}</label>");
+        option("Standard", "other") + &option(value, mark)
+    };
+    assert_all(
+        "failed target_missing",
+        &[
+            (
+                r#"fill("Company name", "1", T)"#,
+                "<h2>Step 2: Company</h2><label>Company name <input it></label><button>Next</button>",
+                "<h2>Step 1: About you</h2><label>Date of birth <input other></label><button>Next</button>",
+                "among other headings",
+            ),
+            (
+                r#"tap(#{ css: "[href='/p/1001']" }, T)"#,
+                "<a it class=title href=/p/1001>Details</a>",
+                "<a other class=title href=/p/2002>Details</a>",
+                "no longer in its list",
+            ),
+            (r#"tick("Express", T)"#, &delivery("Express", "it"), &delivery("Pickup", "other"), ""),
+            (r#"tap(#{ css: "[data-colour=red]" }, T)"#, &swatches("red", "it"), &swatches("black", "other"), ""),
+            (
+                r#"tap("Pay", T)"#,
+                "<button it id=p>Pay</button>",
+                "<button other id=p>cart.submit_label</button>",
+                "looks broken",
+            ),
+            (
+                r#"tap("Pay", T)"#,
+                "<button it class=b>Pay</button>",
+                "<button other class=b>Browse</button><button class=b style='visibility: hidden'>Pay</button>",
+                "but hidden",
+            ),
+        ],
+    );
+}
+
+#[test]
 fn neither_an_optional_step_nor_a_choice_nor_another_page_is_healed() {
     let script = r#"
         test("optional", || { open("/a.html"); tap("Pay", SOON + #{ optional: true }); assert("Hit it", SOON); });
