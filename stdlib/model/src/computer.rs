@@ -49,30 +49,37 @@ impl Computer {
         }
         let started = Instant::now();
         let pictures = SentPicture::prepare_all(vec![screen.clone()], Family::ComputerUse).await;
-        let goal = self.previous.is_none().then(|| self.goal.clone());
+        // The tool is reported to refuse a second picture in a message, so a model that is sent back to work must look.
+        let has_finished = self.previous.as_ref().is_some_and(|previous| previous.call_ids.is_empty());
+        let shown = if has_finished { &[] } else { &pictures[..] };
+        let goal = (self.previous.is_none() || (has_finished && note.is_none())).then(|| self.goal.clone());
         let text = goal.into_iter().chain(note).collect::<Vec<_>>().join("\n\n");
-        let prompt = Prompt::new(&self.instructions, &text, &pictures, None);
+        let prompt = Prompt::new(&self.instructions, &text, shown, None);
         let frame = pictures[0].frame;
-        let (reply, turn) = match self.model.transport.post(responses::ROUTE, &self.request(&prompt)).await {
-            Ok(body) => self.take_up(&body, frame),
-            Err(failure) => {
-                let error = failure.error.clone();
-                (Reply::from(failure), Err(error))
-            }
-        };
+        let (reply, turn) =
+            match self.model.transport.post(responses::ROUTE, &self.request(&prompt, &pictures[0])).await {
+                Ok(body) => self.take_up(&body, frame),
+                Err(failure) => {
+                    let error = failure.error.clone();
+                    (Reply::from(failure), Err(error))
+                }
+            };
         let answer = turn.clone().map(|_| Answer { json: json!({}), frame: Some(frame) });
         (self.model.settle(&prompt, reply, answer, started, budget), turn.ok())
     }
 
-    fn request(&self, prompt: &Prompt<'_>) -> Value {
-        let (endpoint, screen) = (&self.model.transport.endpoint, &prompt.pictures[0]);
+    fn request(&self, prompt: &Prompt<'_>, screen: &SentPicture) -> Value {
+        let endpoint = &self.model.transport.endpoint;
         let mut request = responses::request(endpoint, prompt);
         let mut screenshot = json!({"type": "computer_screenshot", "image_url": screen.data_url()});
         if is_preview(endpoint) {
             let (width, height) = screen.frame.sent;
-            request["tools"] = json!([
-                {"type": "computer_use_preview", "display_width": width, "display_height": height, "environment": "browser"}
-            ]);
+            request["tools"] = json!([{
+                "type": "computer_use_preview",
+                "display_width": width,
+                "display_height": height,
+                "environment": "browser",
+            }]);
         } else {
             request["tools"] = json!([{"type": "computer"}]);
             screenshot["detail"] = "original".into();

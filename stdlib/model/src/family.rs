@@ -103,15 +103,15 @@ impl Family {
             Self::Qwen3Vl => Sizing { tile: 32, tiles: 64..=2560, has_whole_tiles: true, ..usual },
             Self::UiTars15 => Sizing { tiles: 100..=2560, has_whole_tiles: true, ..usual },
             Self::Doubao | Self::GlmV | Self::Gemini | Self::UiTars => usual,
-            // Azure ignores `detail: original`, and shrinks whatever is larger than this.
+            // Azure is reported to ignore `detail: original`, and to shrink whatever is larger than this.
             Self::Gpt5 | Self::ComputerUse => Sizing { short_edge: 768, ..usual },
             Self::Claude => Sizing { long_edge: 1568, tiles: 1..=1568, ..usual },
             Self::Generic => Sizing { long_edge: 1280, ..usual },
         }
     }
 
-    /// JSON mode costs Qwen3 its coordinates, and UI-TARS has a form of its own. Claude's and GLM's endpoints don't
-    /// enforce a schema, so the model would never hear of it.
+    /// JSON mode costs Qwen3 its coordinates, and UI-TARS has a form of its own. Claude's endpoint ignores a
+    /// schema, and GLM's isn't known to take one, so the model might never hear of it.
     pub(crate) fn offers_schema(self) -> bool {
         !matches!(self, Self::Qwen3Vl | Self::UiTars | Self::UiTars15 | Self::Claude | Self::GlmV)
     }

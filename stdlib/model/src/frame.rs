@@ -40,7 +40,8 @@ impl Frame {
             return flawed("is not finite");
         }
         // Zeros are how models say "nowhere", and fractions of one are another scale. Both would mean the corner.
-        if numbers.iter().all(|number| (0.0..1.0).contains(number)) {
+        let is_unit = numbers.iter().all(|number| (0.0..=1.0).contains(number));
+        if is_unit && (!numbers.contains(&1.0) || numbers.iter().any(|number| number.fract() != 0.0)) {
             return flawed("marks no place");
         }
         if left > right || top > bottom {

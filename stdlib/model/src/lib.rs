@@ -25,6 +25,7 @@ mod secret;
 mod sizing;
 mod transport;
 mod ui_tars;
+mod unrepeated;
 
 pub use answer::Answer;
 pub use budget::{Budget, Limits};

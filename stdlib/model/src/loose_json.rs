@@ -7,17 +7,19 @@ use serde_json::Value;
 
 use crate::ModelError;
 use crate::error::excerpt;
+use crate::unrepeated::Unrepeated;
 
 /// The parser recurses, with no limit of its own.
 const DEEPEST: usize = 64;
+const THOUGHT: &str = "(?:think|thinking|thought)";
 const STRING_OR_COMMENT: &str = r#""(?:[^"\\]|\\.)*(?:"|\\?\z)|'(?:[^'\\]|\\.)*(?:'|\\?\z)|//[^\n]*|/\*.*?(?:\*/|\z)"#;
 
 static LANDMARK: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r#"(?<thought><(?:think|thinking|thought)>)|(?<thought_end></(?:think|thinking|thought)>)|(?:\[\s*)*\{\s*(?:["'}]|/[/*]|\w+\s*:|\w*\s*\z)"#,
-    )
+    // A brace in prose is told from an object by what follows it.
+    let object = r#"(?:\[\s*)*\{\s*(?:["'}]|/[/*]|\w+\s*:|\w*\s*\z)"#;
+    pattern(&format!("(?<thought><{THOUGHT}>)|(?<thought_end></{THOUGHT}>)|{object}"))
 });
-static THOUGHT_END: LazyLock<Regex> = LazyLock::new(|| pattern("</(?:think|thinking|thought)>"));
+static THOUGHT_END: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("</{THOUGHT}>")));
 static BRACKET: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"{STRING_OR_COMMENT}|[\[\]{{}}]")));
 static SLIP: LazyLock<Regex> = LazyLock::new(|| {
     let between_tokens = r"<\|?[a-z_]+\|?>[-\d\s.,()\[\]]+<[/|][a-z_]+\|?>";
@@ -71,8 +73,9 @@ fn split_after_closing(text: &str) -> Result<(&str, &str), ModelError> {
 }
 
 fn parse(json: &str) -> Result<Value, ModelError> {
-    let mut value = json5::from_str(json)
-        .or_else(|error| json5::from_str(&mended(json)).map_err(|_| error))
+    let strictly = |json: &str| json5::from_str::<Unrepeated>(json).and_then(|_| json5::from_str(json));
+    let mut value = strictly(json)
+        .or_else(|error| strictly(&mended(json)).map_err(|_| error))
         .map_err(|error| ModelError::Unreadable(excerpt(&error.to_string())))?;
     while let Value::Array(items) = value {
         [value] = items.try_into().map_err(|_| ModelError::SeveralAnswers)?;

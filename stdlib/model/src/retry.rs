@@ -28,3 +28,31 @@ pub(crate) fn asked_pause(headers: &HeaderMap, now: SystemTime) -> Option<Durati
         None => httpdate::parse_http_date(header("retry-after")?).ok()?.duration_since(now).ok(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pauses_double_up_to_a_limit() {
+        for (retries_made, longest) in [(0, 0.5), (1, 1.0), (4, 8.0), (u32::MAX, 8.0)] {
+            assert!((longest * 0.75..=longest).contains(&pause(retries_made, None).unwrap().as_secs_f64()));
+        }
+        assert_eq!(pause(0, Some(LONGEST_ASKED_PAUSE)), Some(LONGEST_ASKED_PAUSE));
+    }
+
+    #[test]
+    fn each_form_of_retry_after_is_read() {
+        for (name, value, milliseconds) in [
+            ("retry-after-ms", "250", Some(250)),
+            ("retry-after", "1.5", Some(1500)),
+            ("retry-after", "Thu, 01 Jan 1970 00:00:30 GMT", Some(30_000)),
+            ("retry-after", "-1", None),
+            ("retry-after", "NaN", None),
+            ("retry-after", "soon", None),
+        ] {
+            let headers = HeaderMap::from_iter([(name.parse().unwrap(), value.parse().unwrap())]);
+            assert_eq!(asked_pause(&headers, SystemTime::UNIX_EPOCH), milliseconds.map(Duration::from_millis));
+        }
+    }
+}

@@ -14,8 +14,9 @@ impl Secret<'_> {
         Self(self.0.filter(|key| key.len() > LONGEST_STAND_IN || !key.chars().all(char::is_alphanumeric)))
     }
 
+    /// Some writers of JSON escape slashes.
     pub fn mask(self, text: &str) -> String {
-        self.0.map_or_else(|| text.to_owned(), |key| text.replace(key, MASK))
+        self.0.map_or_else(|| text.to_owned(), |key| text.replace(key, MASK).replace(&key.replace('/', "\\/"), MASK))
     }
 
     pub fn mask_json(self, value: Value) -> Value {

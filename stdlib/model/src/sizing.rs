@@ -3,7 +3,8 @@
 use std::ops::RangeInclusive;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use image::imageops::{FilterType, resize};
+use image::DynamicImage;
+use image::imageops::FilterType;
 use truetap_vision::Picture;
 
 use crate::Family;
@@ -58,7 +59,9 @@ impl SentPicture {
         let png = if frame.sent == frame.original || picture.is_empty() {
             picture.to_png()
         } else {
-            Picture::from(resize(picture.as_rgb(), width, height, FilterType::CatmullRom)).to_png()
+            // The generic `resize` would be compiled here, and take seconds in a debug build.
+            let whole = DynamicImage::from(picture.as_rgb().clone());
+            Picture::from(whole.resize_exact(width, height, FilterType::CatmullRom).into_rgb8()).to_png()
         };
         Self { png, frame }
     }
