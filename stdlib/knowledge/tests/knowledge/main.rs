@@ -1,0 +1,6 @@
+mod drawing;
+mod file;
+mod learning;
+mod lessons;
+mod notes;
+mod properties;
