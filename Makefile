@@ -1,10 +1,10 @@
 # Each target installs what it needs first.
 
-.PHONY: demo test lint bench install
+.PHONY: demo test test-model lint bench install
 
 # Tests and the benchmark never contact a model hub.
-test bench: export TRUETAP_OCR_DIR ?= $(CURDIR)/target/ocr
-test bench: export TRUETAP_OCR_HUB = off
+test test-model bench: export TRUETAP_OCR_DIR ?= $(CURDIR)/target/ocr
+test test-model bench: export TRUETAP_OCR_HUB = off
 
 demo:
 	@tools/setup browser
@@ -14,6 +14,12 @@ test: lint
 	@tools/setup browser ocr
 	cargo build --locked --workspace --all-targets
 	cargo test --locked --workspace --all-targets
+
+# Against the endpoint that TRUETAP_MODEL_URL and TRUETAP_MODEL name.
+test-model:
+	@tools/setup browser ocr
+	cargo build --locked --workspace --all-targets
+	cargo test --locked --workspace --test e2e -- --ignored --nocapture model::real
 
 lint: node_modules
 	@tools/setup rust

@@ -5,6 +5,7 @@ mod browser;
 mod commands;
 mod healing;
 mod live;
+mod model;
 mod sandbox;
 mod sight;
 mod targets;

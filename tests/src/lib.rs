@@ -1,12 +1,14 @@
 //! What the end-to-end tests share: a site to test, and a project to run the `truetap` binary in.
 
 mod dialogue;
+mod endpoint;
 mod processes;
 mod project;
 mod site;
 mod suite;
 
 pub use dialogue::Dialogue;
+pub use endpoint::{Call, Endpoint};
 pub use processes::{Process, Running, wait_until};
 pub use project::{Outcome, Project, binary, ocr_weights};
 pub use site::{ClosedPort, SESSION, Site, TOKEN};

@@ -73,6 +73,10 @@ impl Project {
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(binary());
         command.args(arguments).current_dir(self.path()).env("NO_PROXY", "127.0.0.1,localhost");
+        // The developer's own model is never asked.
+        let of_models =
+            std::env::vars().map(|(name, _)| name).filter(|it| it.starts_with("TRUETAP_") && it.contains("MODEL"));
+        of_models.for_each(|name| _ = command.env_remove(name));
         command.env("TMPDIR", self.temporary.path());
         command.env("TRUETAP_OCR_DIR", ocr_weights()).env("TRUETAP_OCR_HUB", "off");
         command

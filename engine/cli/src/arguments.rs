@@ -9,7 +9,7 @@ use truetap_runner::{Settings, parse_base_url};
 use truetap_types::{LONGEST_WAIT_MS, did_you_mean};
 use url::Url;
 
-use crate::commands::{Calibrate, Demo, Diff, Heal, Inspect, Ocr, Rejudge};
+use crate::commands::{Calibrate, Demo, Diff, Do, Eval, Heal, Inspect, Knowledge, Ocr, Rejudge};
 
 /// UI tests in plain words, with verdicts from evidence.
 #[derive(Parser)]
@@ -31,6 +31,12 @@ pub enum Command {
     List(List),
     /// Try lines of a script on a live page
     Repl(Repl),
+    /// Have the model carry out one sentence
+    Do(Do),
+    /// List the project's notes and what passing runs have taught, and draw the map
+    Knowledge(Knowledge),
+    /// Score the model on labelled cases of the demo shop: exit 0 if it does nothing wrong, 1 if it does
+    Eval(Eval),
     /// Check scripts without running them: exit 0 if clean, 1 if not
     Lint(Lint),
     /// Propose a patch that brings mocks up to date with the real back end: exit 0 if they are, 1 if not

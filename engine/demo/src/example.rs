@@ -23,3 +23,11 @@ pub fn write_example(folder: &Path) -> io::Result<()> {
     }
     fs::write(folder.join("truetap.toml"), SETTINGS)
 }
+
+/// Writes the labelled cases on which a model is scored, with the example's adaptation.
+pub fn write_evaluation(folder: &Path) -> io::Result<()> {
+    static CASES: Dir = include_dir!("$CARGO_MANIFEST_DIR/eval");
+    write_example(folder)?;
+    fs::remove_dir_all(folder.join("cases"))?;
+    CASES.extract(folder)
+}

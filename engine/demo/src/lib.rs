@@ -13,6 +13,6 @@ mod shop;
 mod site;
 mod visitor;
 
-pub use example::write_example;
+pub use example::{write_evaluation, write_example};
 pub use faults::{FAULTS, NO_ORDER_BUTTON, REDESIGN};
 pub use shop::Shop;

@@ -1,5 +1,6 @@
 // The view of one case: why it ended as it did, its steps, and the evidence of the chosen step.
 
+import { callsCard } from "#calls";
 import { badge, element, fill, icon } from "#dom";
 import { findingsCard, mocksCard, retriesCard, sandboxNotice, trafficCard } from "#evidence";
 import { listedCases } from "#filters";
@@ -28,9 +29,9 @@ export function neighbour(testCase, offset) {
 export function caseView(testCase) {
   const { steps } = testCase;
   const parts = steps.length
-    ? [stepList(testCase), viewer(testCase, moveStep), sights(testCase), trafficCard(testCase)]
+    ? [stepList(testCase), viewer(testCase, moveStep), sights(testCase), callsCard(testCase), trafficCard(testCase)]
     : [];
-  const [list, screen, seen, traffic] = parts.map((part) => part.element);
+  const [list, screen, seen, calls, traffic] = parts.map((part) => part.element);
   const [findings, records] = [findingsCard(testCase), [...mocksCard(testCase), retriesCard(testCase)]];
   const navigation = element("nav", { class: "case-nav", "aria-label": "Cases" });
   let chosen = -1;
@@ -50,7 +51,7 @@ export function caseView(testCase) {
         "div",
         { class: "case-body" },
         list,
-        element("div", { class: "stack" }, screen, seen, findings, traffic, records),
+        element("div", { class: "stack" }, screen, seen, calls, findings, traffic, records),
       )
     : [element("p", { class: "card empty" }, "This case ran no steps."), findings, ...records];
   return {

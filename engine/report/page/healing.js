@@ -8,7 +8,7 @@ import { linkTo } from "#route";
 import { numberOf, run } from "#run";
 import { framed, outline } from "#viewer";
 
-/** @import { Case, Diagnosis, Portrait, Repair, Step } from "#run" */
+/** @import { Case, Diagnosis, Portrait, Repair, Rewrite, Step } from "#run" */
 
 /** @type {Record<string, [string, string]>} Each cause's words and tone. */
 const CAUSES = {
@@ -56,12 +56,28 @@ export function diagnosisCard(diagnosis) {
 
 /** @param {Case} testCase */
 export function repairCards({ steps }) {
-  return steps.flatMap((step) => (step.repairs ?? []).map((repair) => repairCard(step, repair)));
+  return steps.flatMap((step) =>
+    (step.repairs ?? []).map((repair) => (repair.rewrite ? rewriteCard(repair.rewrite) : repairCard(step, repair))),
+  );
+}
+
+/** @param {Rewrite} rewrite */
+function rewriteCard({ cause, confidence, removed, added }) {
+  const lines = [...removed.map((step) => `- ${step}`), ...added.map((step) => `+ ${step}`)];
+  const body = element(
+    "div",
+    { class: "diagnosis" },
+    element("p", {}, element("strong", {}, cause)),
+    element("pre", {}, lines.join("\n")),
+    element("p", { class: "quiet" }, "The steps below are those of the full run that the patched case passed."),
+  );
+  return card("Repair by the model", badge(`confidence ${confidence}`, "uncertain"), body);
 }
 
 /** @param {Step} step @param {Repair} repair */
 function repairCard(step, { target, before, after, refusal, agreeing = [], differing = [], advice }) {
-  const sides = [side("Before", before, after, "target"), side(refusal ? "Nearest now" : "Now", after, before, refusal ? "failed" : "target")];
+  const [title, tone] = refusal ? ["Nearest now", "failed"] : ["Now", "target"];
+  const sides = [side("Before", before, after, "target"), side(title, after, before, tone)];
   const reasons = [...agreeing.map((it) => badge(it, "passed")), ...differing.map((it) => badge(it, "uncertain"))];
   const body = element(
     "div",
@@ -82,8 +98,10 @@ function side(title, own, other, tone) {
   const traits = TRAITS.filter((name) => own.element[name] || other?.element[name]).flatMap((name) => {
     const [value, otherValue] = [own, other].map((it) => [it?.element[name] ?? ""].flat().join(", "));
     const isChanged = other && value !== otherValue && name !== "row";
-    return [element("dt", {}, name.replace("_", " ")), element("dd", { class: isChanged ? "changed" : null }, value || "–")];
+    const term = element("dt", {}, name.replace("_", " "));
+    return [term, element("dd", { class: isChanged ? "changed" : null }, value || "–")];
   });
-  const picture = frame ? framed(frame, `${title}: the screen`, [box && outline(box, frame, tone, title)]) : "No picture was kept.";
-  return element("figure", {}, element("figcaption", {}, title), element("div", { class: "quiet" }, picture), element("dl", {}, traits));
+  const picture = frame && framed(frame, `${title}: the screen`, [box && outline(box, frame, tone, title)]);
+  const shown = element("div", { class: "quiet" }, picture ?? "No picture was kept.");
+  return element("figure", {}, element("figcaption", {}, title), shown, element("dl", {}, traits));
 }

@@ -19,8 +19,13 @@
  * @typedef {{ element: Record<string, string | string[] | undefined>, frame?: Frame, box?: Box }} Portrait
  * @typedef {{
  *   target: string, before: Portrait, after?: Portrait, refusal?: { message: string }, agreeing?: string[],
- *   differing?: string[], advice?: string
+ *   differing?: string[], advice?: string, rewrite?: Rewrite
  * }} Repair
+ * @typedef {{ cause: string, confidence: number, removed: string[], added: string[] }} Rewrite
+ * @typedef {{
+ *   purpose: string, model: string, pictures: string[], prompt: string, reply: string, error?: string,
+ *   duration_ms: number, input_tokens: number, output_tokens: number
+ * }} ModelCall
  * @typedef {{ cause: string, summary: string, evidence: string[], next: string }} Diagnosis
  * @typedef {{ level: string, text: string }} ConsoleLine
  * @typedef {{
@@ -31,7 +36,7 @@
  *   kind: string, title: string, groups?: string[], ok: boolean, skipped?: boolean, proves?: boolean,
  *   message?: string, started_ms: number, duration_ms: number, resolved_by?: string, box?: Box, frame?: Frame,
  *   diff?: Diff, tap?: Tap, against?: Against, card?: string, requests?: SentRequest[], console?: ConsoleLine[],
- *   repairs?: Repair[]
+ *   repairs?: Repair[], model_calls?: ModelCall[]
  * }} Step
  * @typedef {{
  *   account?: string,
@@ -72,7 +77,11 @@ export function numberOf(testCase) {
 /** The index of the step that best shows how a case ended. @param {Case} testCase */
 export function decisiveStep({ steps, verdict }) {
   if (verdict === "passed") return Math.max(0, steps.findIndex((step) => step.against));
-  const decisive = [steps.findIndex((step) => !step.ok && !step.skipped), steps.findIndex((step) => step.diff)];
+  const decisive = [
+    steps.findIndex((step) => !step.ok && !step.skipped),
+    steps.findIndex((step) => step.diff),
+    steps.findLastIndex((step) => step.model_calls),
+  ];
   return decisive.find((index) => index >= 0) ?? steps.length - 1;
 }
 

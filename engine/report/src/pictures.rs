@@ -19,6 +19,7 @@ macro_rules! pictures_of {
             if let Some(diff) = $($borrow)+ step.diff {
                 paths.extend(diff.expected.$iter().chain([$($borrow)+ diff.actual]).chain($($borrow)+ diff.marked));
             }
+            paths.extend(step.model_calls.$iter().flat_map(|call| call.pictures.$iter()));
             let frames = step.against.$iter().flat_map(|it| it.frame.$iter().chain($($borrow)+ it.new_frame));
             paths.extend(frames.map(|frame| $($borrow)+ frame.path));
             let portraits = step.repairs.$iter().flat_map(|it| it.after.$iter().chain([$($borrow)+ it.before]));

@@ -55,7 +55,7 @@ impl RunResult {
         RunResult {
             format: FORMAT,
             counts,
-            model_calls: 0,
+            model_calls: cases.iter().map(|case| case.model_calls).fold(0, u64::saturating_add),
             info,
             duration_ms,
             missing_shards: Vec::new(),

@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
-use truetap_bindings::{Attempt, Casting, Limits, Part, Session, run_case};
+use truetap_bindings::{Attempt, Casting, Limits, ModelNeed, Part, Session, run_case};
 use truetap_driver::{DriverResult, Profile};
 use truetap_evidence::{CaseLog, CaseRecord, Failure, Reason, Verdict, diagnose};
+use truetap_model::Budget;
 use truetap_report::RunEvent;
-use truetap_steps::{Healing, OwnRecording, Recorder, Sightings, Trail};
+use truetap_steps::{Counsel, Healing, Learning, OwnRecording, Recorder, Sightings, Trail};
 
 use crate::healing::{Heal, advise};
 use crate::run::Run;
@@ -34,6 +35,9 @@ pub(crate) struct Trial<'a> {
     pub used: BTreeSet<Part>,
     recorder: Option<Recorder>,
     sightings: Sightings,
+    /// For all its attempts.
+    budget: Budget,
+    learning: Option<Learning>,
 }
 
 impl<'a> Trial<'a> {
@@ -45,14 +49,16 @@ impl<'a> Trial<'a> {
             used: BTreeSet::new(),
             recorder: run.options.records.then(Recorder::default),
             sightings: Sightings::default(),
+            budget: run.budget.within(plan.settings.model.of_a_case, "case"),
+            learning: (run.options.heal.is_some() && !run.options.is_frozen && plan.learns()).then(Learning::default),
         }
     }
 
     pub fn decide(&mut self, started: &DriverResult<()>) -> CaseRecord {
         let (case, plan) = (self.case, self.plan);
         let never_ran = |reason, message: &str| self.unstarted(Verdict::NeverRan, &Failure::new(reason, message));
-        let record = match (&case.obstacle, started) {
-            (Some((verdict, failure)), _) => self.unstarted(*verdict, failure),
+        let record = match (case.obstacle.clone().or_else(|| self.lack_of_model()), started) {
+            (Some((verdict, failure)), _) => self.unstarted(verdict, &failure),
             (_, Err(error)) => never_ran(Reason::NoDevice, &error.to_string()),
             _ if self.run.is_cancelled() => never_ran(Reason::Cancelled, "the run was interrupted"),
             _ => {
@@ -77,7 +83,23 @@ impl<'a> Trial<'a> {
         if record.verdict == Verdict::Passed {
             memory.note(&record, region, self.sightings.take());
         }
+        if let Some(learning) = &self.learning {
+            self.run.lessons.add(case.order, &record.name, record.verdict == Verdict::Passed, learning.take());
+        }
         CaseRecord { diagnosis: diagnose(&record), ..record }
+    }
+
+    fn lack_of_model(&self) -> Option<(Verdict, Failure)> {
+        let test = Some(&self.case.test).filter(|_| self.plan.counsel.is_none())?;
+        let is_remembered = |goal: &str| {
+            let (memory, files) = (self.run.memory.for_region(self.case.region.clone()), &self.plan.project.modules);
+            files.iter().chain([&test.file]).any(|file| memory.notebook(file).acts.iter().any(|it| it.goal == goal))
+        };
+        let what = test.model_needs.iter().find_map(|need| match need {
+            ModelNeed::Always(what) => Some(what.as_str()),
+            ModelNeed::Act(goal) => (!is_remembered(goal)).then_some("an act that memory doesn't know"),
+        });
+        Some((Verdict::Excluded, Counsel::lacking(what?).at(&test.site)))
     }
 
     fn unstarted(&self, verdict: Verdict, failure: &Failure) -> CaseRecord {
@@ -88,7 +110,7 @@ impl<'a> Trial<'a> {
 
     fn run_with_retries(&mut self) -> CaseRecord {
         let (case, plan, began) = (self.case, self.plan, Instant::now());
-        let mut retried: Vec<String> = Vec::new();
+        let (mut retried, mut earlier_calls) = (Vec::<String>::new(), 0);
         let retries = plan.settings.retries as usize;
         // What a live write did can't be taken back, so a second attempt would not be the same case.
         let is_repeatable = |log: &CaseLog| !log.wrote || case.test.options.retry_writes;
@@ -104,6 +126,7 @@ impl<'a> Trial<'a> {
             let (name, message) = (plan.mask(&case.name), plan.mask(&failure.message));
             self.run.emit(RunEvent::CaseRetrying { order: case.order, name, message });
             retried.push(failure.message.clone());
+            earlier_calls += log.model_calls();
         };
         let is_held_back =
             log.failure().is_some_and(|failure| failure.passing) && retried.len() < retries && !is_repeatable(&log);
@@ -116,6 +139,7 @@ impl<'a> Trial<'a> {
         let site = (record.verdict != Verdict::Passed).then(|| site.unwrap_or_else(|| case.test.site.clone()));
         let excerpt = site.and_then(|site| plan.library.excerpt(&site));
         let flaky = record.verdict == Verdict::Passed && !retried.is_empty();
+        record.model_calls += earlier_calls + old.map_or(0, |(log, _)| log.model_calls());
         CaseRecord { excerpt, flaky, retried, duration_ms: began.elapsed().as_millis() as u64, ..record }
     }
 
@@ -175,6 +199,9 @@ impl<'a> Trial<'a> {
         (setup.recorder, setup.replays) = (self.recorder.clone(), run.options.replays);
         setup.healing = self.healing().filter(|_| site == Site::New);
         setup.own_recording = Some(self.own_recording());
+        setup.learning = self.learning.clone().filter(|_| site == Site::New);
+        setup.learning.iter().for_each(|learning| drop(learning.take()));
+        setup.counsel.iter_mut().for_each(|counsel| counsel.budget = self.budget.clone());
         if site == Site::Old {
             (setup.base_url, setup.update_baselines) = (run.options.against.clone(), false);
             run.options

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use truetap_bindings::{Content, Declared, Fault, Inputs, Library, Sources};
 use truetap_evidence::Failure;
+use truetap_knowledge::Notes;
 use truetap_report::Shard;
+use truetap_steps::Counsel;
 use truetap_types::did_you_mean;
 
 use crate::{Case, Problem, Project, Request, Selection, Settings, on_deep_stack};
@@ -17,6 +19,8 @@ pub struct Plan {
     pub project: Project,
     pub settings: Settings,
     pub library: Arc<Library>,
+    /// The model and what it is told, if one is set.
+    pub counsel: Option<Counsel>,
     pub shard: Option<Shard>,
     pub cases: Vec<Case>,
     /// The mistakes in `adapt/` and in the scripts that were asked for. Each stops only the cases that need it.
@@ -41,9 +45,13 @@ impl Plan {
         pinned: BTreeMap<String, Content>,
     ) -> Result<Plan, Problem> {
         let sources = Sources::new(project.root.clone(), pinned);
-        let settings = request.laid_over(Settings::load(&sources, request.env.as_deref())?);
+        let mut settings = request.laid_over(Settings::load(&sources, request.env.as_deref())?);
         let inputs = Inputs { params: settings.params.clone(), ..Inputs::default() };
         settings.base_url.iter().filter_map(|url| url.password()).for_each(|password| inputs.secrets.add(password));
+        let counsel = settings.model.take_variables().and_then(|()| settings.model.counsel());
+        let counsel = counsel.map_err(|why| Problem::new("the model's settings are wrong", why))?;
+        // A local server's key is often a word such as `none`, which pages have too.
+        settings.model.keys().filter(|key| key.len() >= 16).for_each(|key| inputs.secrets.add(key));
         let (library, tests, module_faults) = on_deep_stack(|| {
             let library = Library::load(sources, project.adapt_files.clone(), inputs);
             let list =
@@ -58,6 +66,7 @@ impl Plan {
             project,
             settings,
             library,
+            counsel: None,
             shard: request.selection.shard,
             cases: Vec::new(),
             problems: Vec::new(),
@@ -69,8 +78,16 @@ impl Plan {
         let of_tests = plan.tests.iter().filter_map(|test| test.fault.as_ref());
         plan.problems = plan.problems_of(plan.library.faults().iter().chain(of_tests));
         plan.module_problems = plan.problems_of(module_faults.iter());
+        plan.counsel = counsel.map(|counsel| plan.inform(counsel, request.platform));
         plan.choose_cases(request)?;
         Ok(plan)
+    }
+
+    fn inform(&mut self, mut counsel: Counsel, platform: &str) -> Counsel {
+        let ((notes, warnings), map) = (Notes::load(self.project.root.path()), self.map(platform));
+        self.settings.warnings.extend(warnings.into_iter().chain(map.as_ref().err().cloned()));
+        (counsel.notes, counsel.map) = (Arc::new(notes), Arc::new(map.unwrap_or_default()));
+        counsel
     }
 
     fn choose_cases(&mut self, request: &Request) -> Result<(), Problem> {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use url::Url;
 
-use crate::{Project, Selection, Settings};
+use crate::{ModelSettings, Project, Selection, Settings};
 
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -18,6 +18,7 @@ pub struct Request {
     pub workers: Option<usize>,
     pub retries: Option<u32>,
     pub timeout: Option<Duration>,
+    pub model: Option<ModelSettings>,
     pub params: Vec<(String, String)>,
 }
 
@@ -32,6 +33,7 @@ impl Request {
             workers: None,
             retries: None,
             timeout: None,
+            model: None,
             params: Vec::new(),
         }
     }
@@ -41,6 +43,7 @@ impl Request {
         settings.workers = self.workers.unwrap_or(settings.workers);
         settings.retries = self.retries.unwrap_or(settings.retries);
         settings.timeout = self.timeout.unwrap_or(settings.timeout);
+        settings.model = self.model.clone().unwrap_or(settings.model);
         settings.params.extend(self.params.iter().cloned());
         settings
     }

@@ -9,12 +9,14 @@ use tokio::sync::watch;
 use truetap_bindings::{STACK_BYTES, Session};
 use truetap_driver::{DriverResult, Platform};
 use truetap_evidence::{CaseRecord, Failure, Reason};
+use truetap_model::Budget;
 use truetap_report::{RESULT_JSON, Reporter, RunEvent, RunInfo, RunResult};
 use truetap_steps::Logins;
 
 use crate::attempts::{EVIDENCE, Trial};
 use crate::calibration::Survey;
-use crate::healing::{Heal, MemoryFiles, Proposals, verify_and_apply};
+use crate::healing::{Heal, MemoryFiles, Mender, Proposals, may_be_mended, verify_and_apply};
+use crate::knowledge::Lessons;
 use crate::queue::Queue;
 use crate::{Case, Ledger, Live, Plan, Problem, Request};
 
@@ -37,6 +39,8 @@ pub struct RunOptions<'a> {
     pub is_frozen: bool,
     /// What the plan was loaded from, which `Heal::Apply` loads again with its patches.
     pub request: Option<&'a Request>,
+    /// Which failed cases a model may repair, if there is one and `request` is given.
+    pub may_repair: &'a (dyn Fn(&CaseRecord) -> bool + Sync),
     /// An older site on which each case is run first, for comparison.
     pub against: Option<url::Url>,
     /// Once true, running cases stop and the rest never run.
@@ -59,6 +63,7 @@ impl RunOptions<'_> {
             heal: None,
             is_frozen: false,
             request: None,
+            may_repair: &|_| true,
             against: None,
             cancelled,
             live: None,
@@ -73,6 +78,8 @@ pub(crate) struct Run<'a> {
     plan: &'a Plan,
     pub logins: &'a Logins,
     pub memory: &'a MemoryFiles,
+    pub lessons: &'a Lessons,
+    pub budget: &'a Budget,
     /// It runs patched scripts, to see whether they pass.
     pub is_verifying: bool,
     pub platform: &'a dyn Platform,
@@ -111,10 +118,26 @@ pub fn run(
     let needs_device = plan.cases.iter().any(|case| case.obstacle.is_none());
     let started = if needs_device { runtime.block_on(platform.start()) } else { Ok(()) };
     let memory = MemoryFiles::new(plan.project.root.clone(), platform.name(), options.is_frozen);
-    let crew = Crew { platform, options, runtime, memory: &memory, started: &started, workers: info.workers };
+    let (lessons, budget) = (Lessons::default(), Budget::new(plan.settings.model.of_a_run, "run"));
+    let crew = Crew {
+        platform,
+        options,
+        runtime,
+        memory: &memory,
+        lessons: &lessons,
+        budget: &budget,
+        started: &started,
+        workers: info.workers,
+    };
     let patches_with = options.request.filter(|_| options.heal == Some(Heal::Apply));
     // Their verdicts wait for the run of the patched scripts.
-    let is_held_back = |case: &CaseRecord| patches_with.is_some() && case.reason == Some(Reason::Healed);
+    let is_plain_run = options.against.is_none() && options.live.is_none() && !options.records;
+    let mends_with = options
+        .request
+        .filter(|_| plan.counsel.is_some() && is_plain_run && options.heal.is_some_and(|it| it != Heal::Off));
+    let is_for_model = |case: &CaseRecord| mends_with.is_some() && may_be_mended(case) && (options.may_repair)(case);
+    let is_held_back =
+        |case: &CaseRecord| (patches_with.is_some() && case.reason == Some(Reason::Healed)) || is_for_model(case);
     let mut records = crew.work_through(plan, false, &mut |event| match event {
         RunEvent::CaseFinished(case) if is_held_back(case) => {}
         _ => tell(event),
@@ -124,6 +147,14 @@ pub fn run(
     }
 
     let held_back: Vec<usize> = (0..records.len()).filter(|place| is_held_back(&records[*place])).collect();
+    if let Some(request) = mends_with {
+        let mender = Mender { plan, request, memory: &memory, budget: &budget, out: &options.out, runtime };
+        // A patch that nobody has accepted teaches nothing.
+        let (memory, lessons) =
+            (&MemoryFiles::new(plan.project.root.clone(), platform.name(), true), &Lessons::default());
+        let cases = records.iter_mut().filter(|case| is_for_model(case) && !*options.cancelled.borrow());
+        mender.mend(cases, |patched| Crew { memory, lessons, ..crew }.work_through(patched, true, &mut |_| {}));
+    }
     let (mut proposals, mut warnings) = Proposals::of(plan, &records);
     memory.save(plan.library.sources(), &options.out);
     let rerun = |patched: &Plan| crew.work_through(patched, true, &mut |_| {});
@@ -132,6 +163,7 @@ pub fn run(
         memory.save(patched.library.sources(), &options.out);
     }
     held_back.into_iter().for_each(|place| tell(&RunEvent::CaseFinished(records[place].clone())));
+    warnings.extend(lessons.save(plan, platform.name()).err().filter(|it| !plan.settings.warnings.contains(it)));
     warnings.extend(proposals.save(&options.out).err().map(|problem| problem.to_string()));
     warnings.into_iter().chain(memory.take_warnings()).for_each(|warning| tell(&RunEvent::Warning(warning)));
 
@@ -165,13 +197,15 @@ struct Crew<'a> {
     options: &'a RunOptions<'a>,
     runtime: &'a Handle,
     memory: &'a MemoryFiles,
+    lessons: &'a Lessons,
+    budget: &'a Budget,
     started: &'a DriverResult<()>,
     workers: usize,
 }
 
 impl Crew<'_> {
     fn work_through(&self, plan: &Plan, is_verifying: bool, tell: &mut dyn FnMut(&RunEvent)) -> Vec<Arc<CaseRecord>> {
-        let Crew { platform, options, runtime, memory, started, workers } = *self;
+        let Crew { platform, options, runtime, memory, lessons, budget, started, workers } = *self;
         let (queue, logins) = (Queue::new(&plan.cases), Logins::new(plan.project.root.clone()));
         let (events, heard) = mpsc::channel();
         let mut records = Vec::new();
@@ -181,6 +215,8 @@ impl Crew<'_> {
                     plan,
                     logins: &logins,
                     memory,
+                    lessons,
+                    budget,
                     is_verifying,
                     platform,
                     options,

@@ -11,11 +11,22 @@ use truetap_steps::Setup;
 use truetap_types::{DeadTap, LONGEST_WAIT_MS, Site, did_you_mean};
 use url::Url;
 
-use crate::Problem;
 use crate::project::SETTINGS_FILE;
+use crate::{ModelSettings, Problem};
 
-const KEYS: [&str; 9] =
-    ["base_url", "timeout_ms", "limit_ms", "workers", "retries", "dead_tap", "ignore_requests", "params", "env"];
+const KEYS: [&str; 11] = [
+    "base_url",
+    "timeout_ms",
+    "limit_ms",
+    "workers",
+    "retries",
+    "dead_tap",
+    "ignore_requests",
+    "params",
+    "model",
+    "rules",
+    "env",
+];
 const LARGEST_FILE: u64 = 1 << 20;
 
 #[derive(Debug, Clone)]
@@ -31,6 +42,7 @@ pub struct Settings {
     pub dead_tap: DeadTap,
     pub ignore_requests: Vec<RequestPattern>,
     pub params: BTreeMap<String, String>,
+    pub model: ModelSettings,
     pub env: Option<String>,
     pub warnings: Vec<String>,
 }
@@ -46,6 +58,7 @@ impl Default for Settings {
             dead_tap: DeadTap::default(),
             ignore_requests: Vec::new(),
             params: BTreeMap::new(),
+            model: ModelSettings::default(),
             env: None,
             warnings: Vec::new(),
         }
@@ -57,7 +70,7 @@ pub fn parse_base_url(text: &str) -> Result<Url, String> {
     url.ok_or_else(|| "it must be a whole address, such as \"http://localhost:3000\"".to_owned())
 }
 
-fn number(value: &Value, least: u64, most: u64) -> Result<u64, String> {
+pub(crate) fn number(value: &Value, least: u64, most: u64) -> Result<u64, String> {
     let given = value
         .as_integer()
         .and_then(|number| u64::try_from(number).ok())
@@ -67,11 +80,11 @@ fn number(value: &Value, least: u64, most: u64) -> Result<u64, String> {
         .ok_or_else(|| format!("it must be a whole number from {least} to {most}"))
 }
 
-fn text(value: &Value) -> Result<&str, String> {
+pub(crate) fn text(value: &Value) -> Result<&str, String> {
     value.as_str().ok_or_else(|| "it must be text, in quotes".to_owned())
 }
 
-fn table(value: &Value) -> Result<&Table, String> {
+pub(crate) fn table(value: &Value) -> Result<&Table, String> {
     value.as_table().ok_or_else(|| "it must be a table, under a heading in brackets".to_owned())
 }
 
@@ -139,6 +152,13 @@ impl Settings {
             }
             let outcome = match key.as_str() {
                 "env" if prefix.is_empty() => table(value).map(|table| environments = table.clone()),
+                "model" => {
+                    let mut warnings = Vec::new();
+                    let taken = self.model.take(value, &format!("{prefix}model"), &mut warnings);
+                    self.warnings.extend(warnings.iter().map(|warning| format!("{SETTINGS_FILE}: {warning}")));
+                    taken
+                }
+                "rules" => self.model.take_rules(value),
                 key if key != "env" && KEYS.contains(&key) => self.set(key, value),
                 _ => {
                     self.warnings.push(format!(

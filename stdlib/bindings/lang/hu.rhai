@@ -63,3 +63,7 @@ alias("útvonal", "entry");
 alias("bejelentkezéskor", "on_login");
 alias("régióváltáskor", "on_region");
 alias("felugró_ablak", "interrupt");
+alias("végrehajt", "act");
+alias("ai_ellenőriz", "assert_ai");
+alias("lekérdez", "query");
+alias("generál", "generate");

@@ -63,3 +63,7 @@ alias("導線", "entry");
 alias("ログイン時", "on_login");
 alias("地域切替時", "on_region");
 alias("割り込み", "interrupt");
+alias("実行", "act");
+alias("AI検証", "assert_ai");
+alias("問い合わせ", "query");
+alias("生成", "generate");

@@ -63,3 +63,7 @@ alias("入口", "entry");
 alias("登录时", "on_login");
 alias("切换地区时", "on_region");
 alias("弹窗", "interrupt");
+alias("执行", "act");
+alias("AI断言", "assert_ai");
+alias("查询", "query");
+alias("生成", "generate");

@@ -21,7 +21,7 @@ pub use case::{Attempt, Casting, Ended, Evaluated, Limits, Memory, Session, as_s
 pub use data::Inputs;
 pub use functions::{FUNCTIONS, Function, definitions};
 pub use lint::Remark;
-pub use loading::{Declared, Fault, Library, Part};
+pub use loading::{Declared, Fault, Library, ModelNeed, Part};
 pub use scripts::{Content, Sources, TargetPlace, literals, place_of_target};
 pub use test_options::TestOptions;
 

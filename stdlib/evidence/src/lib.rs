@@ -11,8 +11,8 @@ pub use diagnosis::{Cause, Circumstances, Cover, Diagnosis, diagnose};
 pub use log::{CaseLog, Failure, Grounds, rejudge};
 pub use record::{
     AgainstRecord, CaseRecord, ConsoleRecord, DiffRecord, Excerpt, FrameRecord, HistogramMeasures, MockRecord,
-    ReplayRecord, RequestRecord, Served, StepRecord, TapRecord, TileRecord,
+    ModelCall, ReplayRecord, RequestRecord, Served, StepRecord, TapRecord, TileRecord,
 };
-pub use repair::{Portrait, RefusalKind, RefusalRecord, RepairRecord};
+pub use repair::{Portrait, RefusalKind, RefusalRecord, RepairRecord, Rewrite};
 pub use secrets::{Secrets, spellings};
 pub use verdict::{Reason, Verdict};

@@ -130,6 +130,10 @@ impl CaseLog {
         }
     }
 
+    pub fn model_calls(&self) -> u64 {
+        self.steps.iter().map(|step| step.model_calls.len() as u64).sum()
+    }
+
     pub fn findings(&self) -> &[Finding] {
         &self.findings
     }
@@ -191,7 +195,8 @@ impl CaseLog {
             verdict: Verdict::Passed,
             healed: self.steps.iter().flat_map(|step| &step.repairs).any(|repair| repair.is_made()),
             rests_on: self.stand_ins().filter(|_| objection.is_none()),
-            circumstances: self.circumstances.filter(|_| self.failure.is_some()),
+            circumstances: self.circumstances.clone().filter(|_| self.failure.is_some()),
+            model_calls: self.model_calls(),
             grounds: Grounds { failure: self.failure, doubt: self.doubt, is_patched: self.is_patched },
             replays: self.replays,
             steps: self.steps,

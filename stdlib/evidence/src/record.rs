@@ -44,6 +44,8 @@ pub struct CaseRecord {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub retried: Vec<String>,
     pub duration_ms: u64,
+    /// In all its attempts.
+    pub model_calls: u64,
     pub steps: Vec<StepRecord>,
     pub findings: Vec<Finding>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -96,7 +98,7 @@ pub struct StepRecord {
     /// From the start of the case.
     pub started_ms: u64,
     pub duration_ms: u64,
-    /// The rung that found the target: `tree`, `memory`, `ocr` or `image`.
+    /// The rung that found the target: `tree`, `memory`, `ocr`, `image` or `model`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub resolved_by: Option<String>,
     /// Where the target was in the viewport.
@@ -117,11 +119,35 @@ pub struct StepRecord {
     /// Its targets that no longer matched, and that memory knew.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub repairs: Vec<RepairRecord>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub model_calls: Vec<ModelCall>,
+    /// At the end of an `act`, the plain steps that it came to.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub routine: Vec<String>,
     /// The requests sent from this step's start until the next step's.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub requests: Vec<RequestRecord>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub console: Vec<ConsoleRecord>,
+}
+
+/// One question to a model, with secrets masked.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ModelCall {
+    /// Such as `locate`, `claim` or `review`.
+    pub purpose: String,
+    pub model: String,
+    /// The PNGs as they were sent, relative to the run's folder.
+    pub pictures: Vec<String>,
+    pub prompt: String,
+    pub reply: String,
+    /// Why the reply is no answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    pub duration_ms: u64,
+    pub input_tokens: u64,
+    pub output_tokens: u64,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -30,6 +30,21 @@ pub struct RepairRecord {
     /// What to do, where no patch can be made.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub advice: Option<String>,
+    /// If a model has made it. `target` is then the whole step that failed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rewrite: Option<Rewrite>,
+}
+
+/// The steps that a model has changed, with which the case has passed a full run.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Rewrite {
+    pub cause: String,
+    pub confidence: f64,
+    pub removed: Vec<String>,
+    pub added: Vec<String>,
+    /// Bytes of the step's file, each with its new text.
+    pub edits: Vec<(std::ops::Range<usize>, String)>,
 }
 
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
@@ -72,6 +87,9 @@ impl RepairRecord {
 
     /// `button "Pay" is now button "Buy"`.
     pub fn change(&self) -> String {
+        if let Some(Rewrite { cause, confidence, .. }) = &self.rewrite {
+            return format!("{} (says the model, with a confidence of {confidence})", cause.trim_end_matches('.'));
+        }
         let (before, after) = (self.before.element.describe(), self.after.as_ref().map(|it| it.element.describe()));
         match after.filter(|after| *after != before) {
             Some(after) => format!("{before} is now {after}"),

@@ -132,6 +132,10 @@ impl Secrets {
             let console = step.console.iter_mut().map(|entry| &mut entry.text);
             let diff = step.diff.iter_mut().map(|diff| &mut diff.name);
             let against = step.against.iter_mut().flat_map(|it| it.requests.iter_mut().chain(&mut it.outcome));
+            let calls = step
+                .model_calls
+                .iter_mut()
+                .flat_map(|it| [&mut it.prompt, &mut it.reply].into_iter().chain(&mut it.error));
             [&mut step.title]
                 .into_iter()
                 .chain(&mut step.message)
@@ -140,6 +144,8 @@ impl Secrets {
                 .chain(console)
                 .chain(diff)
                 .chain(against)
+                .chain(calls)
+                .chain(&mut step.routine)
         });
         let grounds = record.grounds.failure.iter_mut().chain(&mut record.grounds.doubt);
         let texts = [&mut record.name]

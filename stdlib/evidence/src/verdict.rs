@@ -57,8 +57,10 @@ pub enum Reason {
     MockContract,
     ReplayMiss,
     NoBaseline,
+    LowConfidence,
     Healed,
     Precondition,
+    NoModel,
     Unsupported,
     Skipped,
     TargetAmbiguous,
@@ -84,6 +86,8 @@ impl Reason {
             Reason::MockContract => "mock_contract",
             Reason::ReplayMiss => "replay_miss",
             Reason::NoBaseline => "no_baseline",
+            Reason::LowConfidence => "low_confidence",
+            Reason::NoModel => "no_model",
             Reason::Healed => "healed",
             Reason::Precondition => "precondition",
             Reason::Unsupported => "unsupported",
@@ -102,8 +106,10 @@ impl Reason {
             Assertion | DeadTap | TargetMissing | TargetBlocked | HttpStatus | Crash | Environment | Timeout => {
                 Verdict::Failed
             }
-            NoAssertion | MockUnused | MockContract | ReplayMiss | NoBaseline | Healed => Verdict::Uncertain,
-            Precondition | Unsupported | TargetAmbiguous | ScriptError => Verdict::Broken,
+            NoAssertion | MockUnused | MockContract | ReplayMiss | NoBaseline | LowConfidence | Healed => {
+                Verdict::Uncertain
+            }
+            Precondition | NoModel | Unsupported | TargetAmbiguous | ScriptError => Verdict::Broken,
             Skipped => Verdict::Excluded,
             Cancelled | NoDevice => Verdict::NeverRan,
         }

@@ -10,7 +10,8 @@ mod remembered;
 mod weights;
 
 pub use likeness::{Crowd, Likeness};
-pub use notebook::Notebook;
+pub use meaning::{contradiction, destroys_unasked};
+pub use notebook::{Notebook, Routine};
 pub use relocation::{Grounds, Refusal, Relocated, relocate};
 pub use remembered::{Key, Remembered};
 pub use weights::{Trait, Weights};

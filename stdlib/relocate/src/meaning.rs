@@ -142,9 +142,19 @@ fn is_broken(old: &str, new: &str) -> bool {
     is_key || has_leftover || (is_unspaced(old) && new.is_ascii() && new.len() > 3)
 }
 
+/// Whether a control would destroy something, for a goal that speaks of nothing of the kind.
+pub fn destroys_unasked(goal: &str, label: &str) -> bool {
+    Label::of(label).harm() == DESTRUCTIVE.len() && Label::of(goal).harm() == 0
+}
+
 /// How the new label differs in meaning, if it does.
 pub(crate) fn change_of_meaning(old: &str, new: &str) -> Option<&'static str> {
-    let is_broken = is_broken(old, new);
+    let is_same = Label::of(old).0 == Label::of(new).0;
+    if is_broken(old, new) && !is_same { Some("its label looks broken") } else { contradiction(old, new) }
+}
+
+/// How a label goes against the words that were meant for it, if it does. They may be in different languages.
+pub fn contradiction(old: &str, new: &str) -> Option<&'static str> {
     let (old, new) = (Label::of(old), Label::of(new));
     let is_done = ["ing ", "ed ", "d "].iter().any(|ending| {
         new.0
@@ -158,13 +168,12 @@ pub(crate) fn change_of_meaning(old: &str, new: &str) -> Option<&'static str> {
     let (old_numbers, new_numbers) = (old.numbers(), new.numbers());
     match () {
         () if old.0 == new.0 => None,
-        () if is_broken => Some("its label looks broken"),
         () if is_done => Some("says that it has been done"),
         () if is_opposite || is_negated || old.negates(&new) || new.negates(&old) => Some("means the opposite"),
         () if new.harm() > old.harm().max(usize::from(old.has(DISMISSING))) && !(old.harm() == 2 && shares_a_word) => {
-            Some("is destructive, where the old one was less so or not at all")
+            Some("is destructive, where what was meant is less so or not at all")
         }
-        () if new.harm() > 0 && new.has(SWEEPING) && !old.has(SWEEPING) => Some("destroys more than the old one did"),
+        () if new.harm() > 0 && new.has(SWEEPING) && !old.has(SWEEPING) => Some("destroys more than was meant"),
         () if new.has(STATES) && !old.has(STATES) => Some("says that it can't be used"),
         () if !old_numbers.is_empty() && !new_numbers.is_empty() && old_numbers != new_numbers => {
             Some("has another number")

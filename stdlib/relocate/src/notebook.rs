@@ -20,11 +20,27 @@ pub struct Notebook {
     /// Sorted by key.
     #[serde(default, rename = "use", skip_serializing_if = "Vec::is_empty")]
     pub uses: Vec<Remembered>,
+    /// Sorted by page and goal.
+    #[serde(default, rename = "act", skip_serializing_if = "Vec::is_empty")]
+    pub acts: Vec<Routine>,
+}
+
+/// The plain steps that an `act` came to.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+pub struct Routine {
+    /// Where it began.
+    pub page: String,
+    /// With `{1}` for each secret or unique value, here and in the steps.
+    pub goal: String,
+    /// The script builds the goal as it runs.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_computed: bool,
+    pub steps: Vec<String>,
 }
 
 impl Default for Notebook {
     fn default() -> Notebook {
-        Notebook { format: Notebook::FORMAT, uses: Vec::new() }
+        Notebook { format: Notebook::FORMAT, uses: Vec::new(), acts: Vec::new() }
     }
 }
 
@@ -38,6 +54,15 @@ impl Notebook {
         };
         let latest = so_far().map(|it| it.key.after_uses).max();
         so_far().filter(|it| Some(it.key.after_uses) == latest).collect()
+    }
+
+    /// It takes the place of any with its page and goal.
+    pub fn keep(&mut self, routine: Routine) {
+        self.acts.retain(|it| (&it.page, &it.goal) != (&routine.page, &routine.goal));
+        if !routine.is_computed || self.acts.iter().filter(|it| it.is_computed).count() < MOST_COMPUTED {
+            self.acts.push(routine);
+            self.acts.sort_by(|one, other| (&one.page, &one.goal).cmp(&(&other.page, &other.goal)));
+        }
     }
 
     /// Takes in what passing cases have seen, in the order of the cases. What says nothing new changes nothing.

@@ -24,6 +24,12 @@ pub struct Remembered {
     /// The script builds the target as it runs.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_computed: bool,
+    /// The model that found it, if the target's words alone don't.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub model: String,
+    /// A thumbnail, where a model found something that has no label.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub picture: String,
     /// How many others had its label, outside other rows. It is not known for an element from elsewhere than memory.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub namesakes: Option<usize>,
@@ -68,6 +74,7 @@ impl Remembered {
     pub fn is_as(&self, other: &Remembered) -> bool {
         let (one, two) = (&self.element, &other.element);
         self.is_named_as(other)
+            && (self.model.is_empty(), &self.picture) == (other.model.is_empty(), &other.picture)
             && (&one.kind, &one.name, &one.classes, &one.path) == (&two.kind, &two.name, &two.classes, &two.path)
             && one.row.first() == two.row.first()
             && steady(one.address.split('?').next().unwrap_or_default())

@@ -70,11 +70,15 @@ impl Tester {
     /// The controls that some target names, in the page's order, and how many others there are.
     pub async fn controls(&mut self) -> Result<(Vec<Control>, usize), Box<Failure>> {
         self.look_closely().await.map_err(|stop| stop.0)?;
+        self.name_controls().await.map_err(|stop| stop.0)
+    }
+
+    pub(crate) async fn name_controls(&self) -> Outcome<(Vec<Control>, usize)> {
         let mut scene = self.scene(&self.screen);
         let (all, mut named) = (scene.controls(), Vec::<Control>::new());
         let mut unnamed = all.len().saturating_sub(MOST_CONTROLS);
         for (element, purpose) in all.into_iter().take(MOST_CONTROLS) {
-            match self.name(&mut scene, element, purpose).await.map_err(|stop| stop.0)? {
+            match self.name(&mut scene, element, purpose).await? {
                 Some(target) if named.iter().any(|control| control.target == target) => {}
                 Some(target) => named.push(Control {
                     target,

@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use truetap_driver::{Change, Element, Frame, Replaced, State};
 use truetap_evidence::FrameRecord;
+use truetap_vision::Picture;
 
 use crate::Tester;
 
@@ -15,8 +16,21 @@ const DRAWING_AN_ELEMENT: Duration = Duration::from_millis(2);
 const SHORTEST_DRAWING: Duration = Duration::from_millis(8);
 const LONGEST_DRAWING: Duration = Duration::from_millis(300);
 
+/// Of each stretch, the first frames are kept; one in their middle has neither faded in nor out.
+const MOST_FRAMES_A_STRETCH: usize = 24;
+const MOST_STRETCHES: usize = 40;
+const MOST_FRAMES_SHOWN: usize = 3;
+
+/// The time from one change of the screen's words to the next.
+struct Stretch {
+    came: Vec<String>,
+    frames: Vec<Frame>,
+}
+
 #[derive(Default)]
 pub(crate) struct Film {
+    /// Those since the last action, if a model may be asked about them.
+    stretches: Vec<Stretch>,
     latest: Option<Frame>,
     /// Where the latest frame has been written, once a step has needed it.
     kept: Option<FrameRecord>,
@@ -47,6 +61,37 @@ impl Film {
         self.latest.as_ref().filter(|_| !self.veiled)
     }
 
+    pub fn begin_action(&mut self) {
+        self.stretches.clear();
+    }
+
+    pub fn lines_since_action(&self) -> impl Iterator<Item = &String> {
+        self.stretches.iter().flat_map(|stretch| &stretch.came)
+    }
+
+    /// A frame for each of the last few changes that brought a line which has gone again.
+    pub fn frames_of_what_has_gone(&self, has_gone: impl Fn(&str) -> bool) -> Vec<Picture> {
+        let stretches = self.stretches.iter().filter(|it| it.came.iter().any(|line| has_gone(line)));
+        let frames: Vec<_> = stretches.filter_map(|it| it.frames.get(it.frames.len() / 2)).collect();
+        let latest = &frames[frames.len().saturating_sub(MOST_FRAMES_SHOWN)..];
+        latest.iter().filter_map(|frame| Picture::decode(&frame.jpeg).ok()).collect()
+    }
+
+    fn note_words(&mut self, replaced: &Replaced) {
+        let before: std::collections::HashSet<&str> = replaced.lines_before.iter().map(|it| it.text.as_str()).collect();
+        let came = replaced.lines_after.iter().filter(|it| !before.contains(it.text.as_str()));
+        let came: Vec<String> = came.map(|it| it.text.clone()).collect();
+        if came.is_empty() && replaced.lines_after.len() == replaced.lines_before.len() {
+            return;
+        }
+        self.stretches.retain(|it| !it.came.is_empty());
+        // A clock makes one stretch after another, which must not push out the toast that came first.
+        if self.stretches.len() == MOST_STRETCHES {
+            self.stretches.pop();
+        }
+        self.stretches.push(Stretch { came, frames: Vec::new() });
+    }
+
     pub fn forget_steps_from(&mut self, first: usize) {
         self.waiting.retain(|step| *step < first);
     }
@@ -61,6 +106,9 @@ impl Tester {
     pub(crate) fn film_change(&mut self, change: &Change, replaced: &Replaced) {
         let new = change.elements.iter().filter(|it| it.is_seen() && !replaced.elements.contains_key(&it.id)).count();
         self.film.note_change(Instant::now().checked_sub(change.age).unwrap_or_else(Instant::now), new);
+        if self.setup.counsel.is_some() {
+            self.film.note_words(replaced);
+        }
         let secrets = &self.setup.secrets;
         if self.profile.frames && !secrets.is_empty() {
             let in_words = replaced.lines_after.iter().any(|line| secrets.are_in(&line.text));
@@ -71,6 +119,8 @@ impl Tester {
     pub(crate) fn take_frame(&mut self, frame: Frame) {
         let film = &mut self.film;
         film.stale_until.take_if(|_| film.view_came.is_none_or(|came| frame.painted > came + SHORTEST_DRAWING));
+        let stretch = film.stretches.last_mut().filter(|it| !film.veiled && it.frames.len() < MOST_FRAMES_A_STRETCH);
+        stretch.into_iter().for_each(|stretch| stretch.frames.push(frame.clone()));
         (film.latest, film.kept) = (Some(frame), None);
         if film.veiled {
             // This frame may have been drawn before the secret went; the next can't have been.

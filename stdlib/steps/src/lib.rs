@@ -6,6 +6,7 @@ mod album;
 mod captures;
 mod check;
 mod comparing;
+mod consult;
 mod explore;
 mod failures;
 mod film;
@@ -13,6 +14,7 @@ mod gate;
 mod healing;
 mod http;
 mod interrupts;
+mod learning;
 mod login;
 mod look;
 mod perform;
@@ -30,10 +32,15 @@ mod traffic;
 mod trail;
 mod unfold;
 
+pub use consult::{
+    Asked, Briefing, Counsel, Offered, Outlook, Ruling, Thinking, number_in, object, one_of, record_of_call,
+    schema_of_shape, where_is, word_in,
+};
 pub use explore::Control;
 pub use gate::{MockCall, MockCalls, OwnRecording, Recorder, Uniques};
 pub use healing::{Healing, Memory, Sighting, Sightings};
 pub use interrupts::Interruption;
+pub use learning::Learning;
 pub use login::{Login, Logins};
 pub use probe::Fence;
 pub use setup::Setup;

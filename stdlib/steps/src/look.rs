@@ -33,6 +33,8 @@ pub(crate) struct LastAction {
     /// Whether each assertion since would have held before it. A navigation has nothing to compare with.
     pub held_before: Option<Vec<bool>>,
     pub quiet_at: Option<Instant>,
+    /// The page and the target, if it was a tap to learn from.
+    pub tapped: Option<(String, String)>,
     /// Those cleared since.
     pub pop_ups: PopUpLines,
     /// The folded lines that came while they were being cleared.
@@ -52,6 +54,7 @@ impl Default for LastAction {
             tap: None,
             held_before: None,
             quiet_at: None,
+            tapped: None,
             pop_ups: PopUpLines::default(),
             lines_meanwhile: Vec::new(),
         }
@@ -209,6 +212,8 @@ impl Tester {
     fn begin_action(&mut self) {
         self.note_weak_assertions();
         self.keep_lines_meanwhile();
+        self.learn_of_page();
+        self.film.begin_action();
         self.sightings.begin_action();
         self.current.lookout.may_restart = false;
         self.last = LastAction {

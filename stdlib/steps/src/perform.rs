@@ -47,6 +47,8 @@ impl Tester {
             Action::Similarity(captures) => return self.similarity(*captures),
             Action::Ocr(target) => return self.ocr(target.as_ref()).await,
             Action::Inspect(options) => return self.inspect(options).await,
+            Action::Query { what, schema } => return self.query(what, schema).await,
+            Action::Generate(what) => return self.generate(what).await,
             Action::Http(call) => return self.http(call).await,
             Action::Url => {
                 self.settle_briefly().await?;

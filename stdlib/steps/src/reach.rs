@@ -14,6 +14,7 @@ use truetap_types::Target;
 
 use self::explain::{Block, Obstacle};
 use crate::Tester;
+use crate::consult::Answered;
 use crate::failures::{Outcome, unsupported};
 use crate::sight::image_in;
 
@@ -132,7 +133,7 @@ impl Tester {
             let obstacle = if pending.contains(&Pending::Navigation) {
                 Obstacle::Loading
             } else {
-                let found = self.climb_ladder(scope, target, purpose, &pending).await?;
+                let mut found = self.climb_ladder(scope, target, purpose, &pending).await?;
                 let is_new = |lead: &ElementId| followed != Some(*lead);
                 // A lead that moves with each look must not outlast the step.
                 let has_time = followed.is_none() || Instant::now() < self.current.deadline;
@@ -143,6 +144,12 @@ impl Tester {
                     followed = Some(lead);
                     self.follow(lead).await?;
                     continue;
+                }
+                if !found.elements.is_empty() {
+                    self.consultation.answers.retain(|it| it.target != *target);
+                } else if is_own && stand_in.is_none() {
+                    let Some(climbed) = self.last_rung(target, purpose, found, &pending).await? else { continue };
+                    found = climbed;
                 }
                 match found.elements[..] {
                     [] => Obstacle::Missing(found),
@@ -155,7 +162,7 @@ impl Tester {
                     }
                     [element] => match self.get_ready(element, purpose).await? {
                         Ok(reached) => {
-                            if is_own && reached.mark.is_none() {
+                            if is_own && (reached.mark.is_none() || self.answer_for(written).is_some()) {
                                 self.remember(written, reached).await?;
                             }
                             return Ok(reached);
@@ -253,9 +260,11 @@ impl Tester {
     /// Notes the element that the step found.
     pub(crate) fn note_found(&mut self, element: ElementId, rect: Option<Rect>) {
         let (name, mark) = (describe(self.screen_of(element), element), self.sight.mark(element));
+        let answered = self.consultation.answers.last().map(Answered::rung);
         let step = self.step();
         let rung = if step.repairs.iter().any(|repair| repair.is_made()) { "memory" } else { "tree" };
-        (step.message, step.resolved_by) = (Some(name), Some(mark.map_or(rung, |mark| mark.rung).to_owned()));
+        (step.message, step.resolved_by) =
+            (Some(name), Some(answered.or(mark.map(|mark| mark.rung)).unwrap_or(rung).to_owned()));
         step.rect = rect.or(mark.map(|mark| mark.rect)).filter(|rect| rect.width > 0.0);
     }
 

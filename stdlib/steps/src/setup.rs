@@ -10,7 +10,7 @@ use truetap_sandbox::RequestPattern;
 use truetap_types::{DeadTap, Root};
 use url::Url;
 
-use crate::{Healing, OwnRecording, Recorder, Soundings, Trail};
+use crate::{Counsel, Healing, Learning, OwnRecording, Recorder, Soundings, Trail};
 
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -30,6 +30,10 @@ pub struct Setup {
     pub soundings: Option<Soundings>,
     /// Without it, nothing is remembered or healed.
     pub healing: Option<Healing>,
+    /// Without it, no model is asked.
+    pub counsel: Option<Counsel>,
+    /// Where to leave what is learned of pages, if anything is to be.
+    pub learning: Option<Learning>,
     pub recorder: Option<Recorder>,
     /// Replay the case's own recording, unless its script says what to replay.
     pub replays: bool,
@@ -60,6 +64,8 @@ impl Setup {
             trail: None,
             soundings: None,
             healing: None,
+            counsel: None,
+            learning: None,
             recorder: None,
             replays: false,
             own_recording: None,

@@ -11,6 +11,7 @@ use truetap_inspect::Sightings;
 use truetap_types::{Site, Step, Target, shortened};
 
 use crate::captures::Capture;
+use crate::consult::{Consultation, Thinking};
 use crate::failures::{Outcome, Stop, unsupported};
 use crate::film::Film;
 use crate::gate::{Gate, MockCalls, Uniques};
@@ -47,6 +48,8 @@ pub struct Tester {
     pub(crate) intercepts: bool,
     pub(crate) uniques: Uniques,
     pub(crate) recollection: Recollection,
+    pub(crate) consultation: Consultation,
+    pub(crate) thinking: Thinking,
     pub(crate) captures: Vec<Capture>,
     pub(crate) sight: Sight,
     /// The lines that assertions have read in pictures.
@@ -119,6 +122,8 @@ impl Tester {
             intercepts: false,
             uniques: Uniques::default(),
             recollection: Recollection::default(),
+            consultation: Consultation::default(),
+            thinking: Thinking::default(),
             captures: Vec::new(),
             sight: Sight::default(),
             painted_words: BTreeSet::new(),
@@ -173,11 +178,15 @@ impl Tester {
         match outcome {
             Ok(value) => {
                 self.close_step(true);
+                self.learn_of_tap(step);
                 self.frame_step();
                 self.leave_trace(step).await;
                 Ok(Ran::Done(value))
             }
             Err(Stop(failure)) => {
+                if failure.reason == Reason::TargetMissing {
+                    self.learn_of_miss(step);
+                }
                 let failure = failure.at(&step.site);
                 self.fail(failure.clone()).await;
                 Err(failure.into())
@@ -226,6 +235,7 @@ impl Tester {
         }
         self.absorb();
         self.note_weak_assertions();
+        self.learn_of_page();
         self.await_frame().await;
         if self.traffic.all_requests().any(|request| request.url.contains('=')) {
             // A page may have put one into a URL. A device that has stopped answering has none to tell of.
@@ -262,6 +272,7 @@ impl Tester {
         self.absorb();
         self.current = Current { open: true, ..Current::new(self.setup.timeout) };
         self.sight = Sight::default();
+        self.consultation.begin_step();
         self.recollection.obstacle = Default::default();
         self.log.steps.push(StepRecord {
             kind: kind.to_owned(),

@@ -17,6 +17,7 @@ pub enum FindingKind {
     BrokenImage,
     RawText,
     LowContrast,
+    Rule,
     DeadTap,
     Inconsistent,
     JsError,
@@ -26,7 +27,7 @@ pub enum FindingKind {
 
 impl FindingKind {
     /// Those that `assert_layout` fails on.
-    pub const ABOUT_THE_SCREEN: [FindingKind; 9] = [
+    pub const ABOUT_THE_SCREEN: [FindingKind; 10] = [
         FindingKind::Overlap,
         FindingKind::Clipped,
         FindingKind::Protrusion,
@@ -36,6 +37,7 @@ impl FindingKind {
         FindingKind::BrokenImage,
         FindingKind::RawText,
         FindingKind::LowContrast,
+        FindingKind::Rule,
     ];
 
     /// The name that reports use.
@@ -50,6 +52,7 @@ impl FindingKind {
             FindingKind::BrokenImage => "broken_image",
             FindingKind::RawText => "raw_text",
             FindingKind::LowContrast => "low_contrast",
+            FindingKind::Rule => "rule",
             FindingKind::DeadTap => "dead_tap",
             FindingKind::Inconsistent => "inconsistent",
             FindingKind::JsError => "js_error",

@@ -85,6 +85,12 @@ pub enum Action {
     Similarity([usize; 2]),
     Ocr(Option<Target>),
     Inspect(LayoutOptions),
+    /// The value must fit the JSON schema.
+    Query {
+        what: String,
+        schema: Value,
+    },
+    Generate(String),
     WaitFor(Target),
     Wait {
         ms: u64,
@@ -225,6 +231,8 @@ pub enum Check {
     Layout(LayoutOptions),
     /// With a capture, by its number.
     Consistent(usize),
+    /// For a model to judge.
+    Claim(String),
 }
 
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
@@ -268,6 +276,8 @@ pub struct LayoutOptions {
     pub ignored_targets: Vec<Target>,
     /// The least and the most viewport width to try.
     pub widths: Option<[u32; 2]>,
+    /// For a model: each is in plain words, or is the name of a set.
+    pub rules: Vec<String>,
 }
 
 /// What a tap with no effect does to its case.

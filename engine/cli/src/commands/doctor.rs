@@ -8,6 +8,7 @@ use truetap_report::{ExitStatus, counted, printable};
 use truetap_runner::{Plan, Project, Request};
 use truetap_web::{Chromium, LaunchOptions, find_browser};
 
+use super::eyesight::{Eyesight, try_model};
 use crate::arguments::Doctor;
 use crate::output::{Outcome, say};
 use crate::signals::start_runtime;
@@ -104,6 +105,7 @@ async fn check_browser(
     }
     if let Some(plan) = plan {
         check_site(checks, driver.as_ref(), plan).await;
+        check_models(checks, driver.as_ref(), plan).await;
     }
     Ok(())
 }
@@ -128,4 +130,31 @@ async fn check_site(checks: &mut Checks, driver: &dyn Driver, plan: &Plan) {
         Err(error) => Err(error.to_string()),
     };
     checks.show("site", outcome.map(|text| plan.mask(&text)).map_err(|text| plan.mask(&text)));
+}
+
+async fn check_models(checks: &mut Checks, driver: &dyn Driver, plan: &Plan) {
+    let Some(counsel) = &plan.counsel else {
+        return advise("model", "none is set; only act, assert_ai, query, generate and rules need one");
+    };
+    let has_reviewer = counsel.reviewer.name() != counsel.model.name();
+    for (subject, model) in
+        [("model", &counsel.model)].into_iter().chain(has_reviewer.then_some(("reviewer", &counsel.reviewer)))
+    {
+        let (name, all) = (format!("{} ({})", model.name(), model.family()), Eyesight::SCREENS);
+        let Eyesight { right, wrong, time, tokens } = match try_model(model, counsel, driver).await {
+            Ok(score) => score,
+            Err(why) => {
+                checks.show(subject, Err(plan.mask(&format!("{name}: {why}"))));
+                continue;
+            }
+        };
+        let (seconds, tokens) = (time.as_secs_f32() / all as f32, tokens / all as u64);
+        let score = format!(
+            "{name} was right on {right} of {all} screens, and wrong on {wrong}; {seconds:.1} s and {tokens} tokens a call"
+        );
+        match right + 1 >= all {
+            true => checks.show(subject, Ok(score)),
+            false => advise(subject, &format!("{score}. Expect refusals; check its `family`, or use a stronger model")),
+        }
+    }
 }

@@ -7,8 +7,9 @@ use clap::{Args, value_parser};
 use serde_json::json;
 use truetap_evidence::{CaseRecord, Verdict};
 use truetap_report::{ExitStatus, REPORT_HTML, RunResult, counted, printable};
-use truetap_runner::Problem;
 use truetap_runner::inspection::{Accepted, Inspected, Inspection};
+use truetap_runner::{Plan, Problem, Project, Request};
+use truetap_steps::Counsel;
 use truetap_types::{LONGEST_WAIT_MS, Root};
 
 use crate::output::{Outcome, failing, say, warn};
@@ -27,6 +28,9 @@ pub struct Inspect {
     /// The viewport
     #[arg(long, value_name = "WxH", value_parser = viewport, default_value = "1280x720")]
     pub viewport: truetap_driver::Size,
+    /// Have the model judge this rule in plain words, or this set of rules, such as `default`
+    #[arg(long, value_name = "RULE")]
+    pub rule: Vec<String>,
     /// Tap each control to find dead ones; requests other than GET are then blocked
     #[arg(long)]
     pub taps: bool,
@@ -69,6 +73,11 @@ impl Inspect {
         (it.depth, it.most_pages, it.timeout) =
             (self.depth, self.max_pages as usize, Duration::from_millis(self.timeout_ms));
         (it.profile.viewport, it.profile.frames) = (self.viewport, true);
+        if !self.rule.is_empty() {
+            let plan = Plan::load(&Request::new(Project::around_here()?))?;
+            let counsel = plan.counsel.clone().ok_or_else(|| plan.problem("no model", &Counsel::lacking("--rule")))?;
+            it.rules = Some((self.rule.clone(), counsel));
+        }
         Ok(it)
     }
 
@@ -80,8 +89,8 @@ impl Inspect {
         };
         match &self.subject {
             Subject::Page(url) => in_browser(async |browser| inspection.of_site(url, browser, progress).await),
-            Subject::Picture(_) if self.widths.is_some() || self.taps || self.depth > 0 => {
-                Err(Problem::new("can't inspect the picture", "--widths, --taps and --depth need a page's URL"))
+            Subject::Picture(_) if self.widths.is_some() || self.taps || self.depth > 0 || !self.rule.is_empty() => {
+                Err(Problem::new("can't inspect the picture", "--widths, --taps, --rule and --depth need a page's URL"))
             }
             Subject::Picture(path) => crate::signals::start_runtime()?.block_on(inspection.of_picture(path)),
         }

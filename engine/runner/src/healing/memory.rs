@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use serde::Deserialize;
 use truetap_bindings::Sources;
 use truetap_evidence::{CaseRecord, Portrait};
-use truetap_relocate::{Key, Notebook, Remembered};
+use truetap_relocate::{Key, Notebook, Remembered, Routine};
 use truetap_steps::{Memory, Sighting};
 use truetap_types::{Root, text_of_file, write_atomically};
 
@@ -28,12 +28,20 @@ struct Seen {
     portrait: Portrait,
 }
 
+/// What passing cases have for one file.
+#[derive(Default)]
+struct Taught {
+    targets: BTreeMap<Key, Vec<Seen>>,
+    /// Each with its case's order.
+    routines: Vec<(usize, Routine)>,
+}
+
 #[derive(Default)]
 struct Shelf {
     /// By their paths, as they were when the run first asked.
     read: BTreeMap<String, Arc<Notebook>>,
     /// By the path of their file, and then with their script.
-    seen: BTreeMap<(String, String), BTreeMap<Key, Vec<Seen>>>,
+    seen: BTreeMap<(String, String), Taught>,
     warnings: Vec<String>,
 }
 
@@ -90,6 +98,12 @@ fn parse(root: &Root, name: &str) -> Result<Notebook, Unreadable> {
     }
 }
 
+/// Held until it is dropped, since shards may run side by side in one folder.
+pub(crate) fn lock_memory(root: &Root) -> io::Result<File> {
+    let file = File::create(root.make_local_folder()?.join("memory.lock"))?;
+    file.lock().map(|()| file)
+}
+
 /// Whether each piece of text in a target stands in the script.
 fn is_written_in(script: &str, target: &str) -> bool {
     target.split('"').skip(1).step_by(2).all(|piece| script.contains(piece))
@@ -138,8 +152,16 @@ impl MemoryFiles {
     }
 
     /// Takes what a case that passed has seen.
-    pub fn note(&self, case: &CaseRecord, region: Option<&str>, sightings: Vec<Sighting>) {
+    pub fn note(
+        &self,
+        case: &CaseRecord,
+        region: Option<&str>,
+        (sightings, routines): (Vec<Sighting>, Vec<(String, Routine)>),
+    ) {
         let mut shelf = self.shelf.lock();
+        for (script, routine) in routines {
+            shelf.seen.entry((self.name_of(region, &script), script)).or_default().routines.push((case.order, routine));
+        }
         for Sighting { script, step, seen, rect } in sightings {
             let frame = case.steps.get(step).and_then(|step| step.frame.clone());
             let portrait = Portrait { element: seen.element.clone(), frame, rect: Some(rect) };
@@ -147,6 +169,7 @@ impl MemoryFiles {
                 .seen
                 .entry((self.name_of(region, &script), script))
                 .or_default()
+                .targets
                 .entry(seen.key.clone())
                 .or_default();
             alike.push(Seen { order: case.order, remembered: seen, portrait });
@@ -175,23 +198,27 @@ impl MemoryFiles {
         if self.is_frozen || seen.is_empty() {
             return;
         }
-        // Shards may run side by side in one folder.
-        let lock = self.root.make_local_folder().and_then(|folder| File::create(folder.join("memory.lock")));
-        let _ = lock.as_ref().map(File::lock);
-        for ((name, script), by_key) in seen {
+        let _lock = lock_memory(&self.root);
+        for ((name, script), taught) in seen {
             let script = sources.text(&script, u64::MAX).unwrap_or_default();
-            if let Err(error) = self.update(&name, &script, by_key.into_values().flatten().collect(), out) {
+            if let Err(error) = self.update(&name, &script, taught, out) {
                 self.shelf.lock().warnings.push(format!("can't write {name}: {error}"));
             }
         }
     }
 
-    fn update(&self, name: &str, script: &str, seen: Vec<Seen>, out: &Path) -> io::Result<()> {
+    fn update(&self, name: &str, script: &str, mut taught: Taught, out: &Path) -> io::Result<()> {
+        let seen: Vec<Seen> = taught.targets.into_values().flatten().collect();
         let Some(before) = self.read(name, &mut Vec::new()) else { return Ok(()) };
         let mut notebook = before.clone();
         notebook.uses.retain(|it| it.is_computed || is_written_in(script, &it.key.target));
         let is_computed = |it: &Seen| !is_written_in(script, &it.remembered.key.target);
         notebook.learn(seen.iter().map(|it| Remembered { is_computed: is_computed(it), ..it.remembered.clone() }));
+        notebook.acts.retain(|it| it.is_computed || script.contains(&it.goal));
+        taught.routines.sort_by_key(|(order, _)| *order);
+        for (_, routine) in taught.routines {
+            notebook.keep(Routine { is_computed: !script.contains(&routine.goal), ..routine });
+        }
         let snapshots = Snapshots::of(&self.root, name);
         for Seen { remembered, portrait, .. } in
             seen.iter().filter(|it| notebook.uses.iter().any(|kept| kept.is_as(&it.remembered)))

@@ -1,16 +1,19 @@
 //! Memory's files, and turning what it has mended into patches.
 
+mod by_model;
 mod guard;
 mod memory;
 mod patch;
 mod proposals;
+mod rewording;
 mod snapshots;
 mod verification;
 
 use sha2::{Digest, Sha256};
 
+pub(crate) use by_model::{Mender, may_be_mended};
 pub use guard::guard;
-pub(crate) use memory::MemoryFiles;
+pub(crate) use memory::{MemoryFiles, lock_memory};
 pub use patch::Patch;
 pub(crate) use proposals::advise;
 pub use proposals::{Change, Decision, Proposal, Proposals};

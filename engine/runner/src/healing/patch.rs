@@ -7,11 +7,12 @@ use std::sync::Arc;
 use truetap_bindings::Content;
 use truetap_bindings::literals::{Entry, Notation};
 
+use super::rewording::Edit;
 use super::{Change, Decision, Proposal, Proposals, digest, guard};
 use crate::rewrite::{rewrite_files, unified_diff};
 use crate::{Plan, Problem};
 
-type Edit = (Range<usize>, String);
+const NOWHERE: usize = u32::MAX as usize;
 
 /// Changes that have passed the guard, and are not yet written.
 pub struct Patch {
@@ -79,9 +80,10 @@ impl Patch {
             let own = all.iter().filter(|it| it.file == *file);
             let mut edits: Vec<Edit> = own
                 .clone()
-                .filter_map(|it| match &it.change {
-                    Change::Target { span, new, .. } => Some((span.clone(), new.clone())),
-                    Change::Words { .. } => None,
+                .flat_map(|it| match &it.change {
+                    Change::Target { span, new, .. } => vec![(span.clone(), new.clone())],
+                    Change::Steps { edits, .. } => edits.clone(),
+                    Change::Words { .. } => Vec::new(),
                 })
                 .collect();
             edits.extend(edits_of_words(plan, file, &text, &all));
@@ -127,13 +129,18 @@ impl Patch {
             }
         }
         for proposal in proposals.all.iter_mut().filter(|it| it.decision != Decision::Accepted) {
+            let made = self.edits.get(&proposal.file);
+            let shift = |span: &mut Range<usize>| {
+                let before = made.into_iter().flatten().filter(|(it, _)| it.end <= span.start);
+                let start = before.fold(span.start, |start, (old, new)| start + new.len() - old.len());
+                let is_overwritten =
+                    made.into_iter().flatten().any(|(it, _)| it.start < span.end && span.start < it.end);
+                // No text has such a place, so the patch is refused from now on.
+                *span = if is_overwritten { NOWHERE..NOWHERE } else { start..start + span.len() };
+            };
             match &mut proposal.change {
-                Change::Target { span, .. } => {
-                    let before =
-                        self.edits.get(&proposal.file).into_iter().flatten().filter(|(it, _)| it.end <= span.start);
-                    let start = before.fold(span.start, |start, (old, new)| start + new.len() - old.len());
-                    *span = start..start + span.len();
-                }
+                Change::Target { span, .. } => shift(span),
+                Change::Steps { edits, .. } => edits.iter_mut().for_each(|(span, _)| shift(span)),
                 Change::Words { keys, .. } => {
                     let copies: Vec<_> =
                         relabelled.iter().filter(|(old, _)| keys.contains(old)).map(|it| it.1.clone()).collect();

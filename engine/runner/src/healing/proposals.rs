@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use truetap_bindings::{TargetPlace, place_of_target};
-use truetap_evidence::{CaseRecord, Reason, RepairRecord, StepRecord};
+use truetap_evidence::{CaseRecord, Reason, RepairRecord, Rewrite, StepRecord};
 use truetap_types::{Target, write_atomically};
 
 use super::digest;
@@ -29,6 +29,8 @@ pub enum Change {
         /// The old label and the new, where the target named it by that. Regions need words for the new one.
         labels: Option<(String, String)>,
     },
+    /// Of a test's steps, by a model: bytes of the script, each with its new text.
+    Steps { edits: Vec<(Range<usize>, String)>, confidence: f64 },
     /// Of what a region's `words` give for these keys.
     Words { region: String, keys: Vec<String>, new: String },
 }
@@ -84,6 +86,12 @@ fn in_words(plan: &Plan, region: &str, key: &str, label: &str) -> Option<Options
 
 /// The error is advice.
 fn options_for(plan: &Plan, case: &CaseRecord, step: &StepRecord, repair: &RepairRecord) -> Result<Options, String> {
+    if let Some(Rewrite { edits, confidence, .. }) = repair.rewrite.clone() {
+        let first =
+            text_of(plan, &step.site.file).zip(edits.first()).map(|(text, (span, _))| line_at(&text, span.start));
+        let changes = vec![Change::Steps { edits, confidence }];
+        return Ok(Options { file: step.site.file.clone(), line: first.unwrap_or(step.site.line), changes });
+    }
     let (old, new) = (&repair.before.element.label, repair.after.as_ref().map_or("", |it| &it.element.label));
     if let Some((region, key)) =
         case.region.as_ref().zip(repair.word.as_ref()).filter(|_| !new.is_empty() && old != new)
@@ -139,6 +147,7 @@ impl Change {
             (Change::Words { region, keys, .. }, Change::Words { region: other, keys: other_keys, .. }) => {
                 (region, keys) == (other, other_keys)
             }
+            (Change::Steps { edits: one, .. }, Change::Steps { edits: other, .. }) => one == other,
             _ => false,
         }
     }

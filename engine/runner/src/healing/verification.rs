@@ -22,7 +22,9 @@ fn rests_on(case: &CaseRecord, proposal: &Proposal) -> bool {
     is_for(proposal, case)
         || match &proposal.change {
             // The target may be a constant, which any step of the file can use.
-            Change::Target { .. } => case.steps.iter().any(|step| step.site.file == proposal.file),
+            Change::Target { .. } | Change::Steps { .. } => {
+                case.steps.iter().any(|step| step.site.file == proposal.file)
+            }
             Change::Words { region, .. } => case.region.as_ref() == Some(region),
         }
 }
@@ -46,12 +48,13 @@ fn as_healed(healed: &CaseRecord, verified: &CaseRecord) -> CaseRecord {
     let mut record =
         CaseRecord { healed: true, duration_ms: healed.duration_ms + verified.duration_ms, ..verified.clone() };
     record.grounds.is_patched = true;
+    record.model_calls += healed.model_calls;
     for (_, step, repair) in made_repairs(healed) {
         let alike = record.steps.iter_mut().filter(|it| (&it.site.file, &it.kind) == (&step.site.file, &step.kind));
-        alike
-            .min_by_key(|it| it.site.line.abs_diff(step.site.line))
-            .into_iter()
-            .for_each(|it| it.repairs.push(repair.clone()));
+        alike.min_by_key(|it| it.site.line.abs_diff(step.site.line)).into_iter().for_each(|it| {
+            it.repairs.push(repair.clone());
+            it.model_calls.extend(step.model_calls.iter().filter(|call| call.purpose == "repair").cloned());
+        });
     }
     record
 }
@@ -68,7 +71,15 @@ pub(crate) fn verify_and_apply(
         proposal.repairs.iter().for_each(|it| drop(reasons.insert(it[0], why.to_owned())))
     };
     let mut chosen: Vec<usize> = (0..proposals.all.len()).collect();
+    let least = plan.settings.model.repair_confidence;
     chosen.retain(|&place| {
+        if matches!(proposals.all[place].change, Change::Steps { confidence, .. } if confidence < least) {
+            give_up(
+                &proposals.all[place],
+                &format!("the model's confidence is under {least}, so its patch waits for `truetap heal`"),
+            );
+            return false;
+        }
         Patch::of(plan, proposals, &[place]).inspect_err(|it| give_up(&proposals.all[place], &it.message)).is_ok()
     });
     let is_healed = |case: &CaseRecord| case.reason == Some(Reason::Healed);

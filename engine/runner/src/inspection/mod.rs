@@ -13,7 +13,7 @@ use truetap_driver::{Platform, Profile};
 use truetap_evidence::{CaseLog, CaseRecord, Failure, Reason, Verdict};
 use truetap_inspect::View;
 use truetap_report::{Files, RunInfo, RunResult, counted};
-use truetap_steps::Setup;
+use truetap_steps::{Counsel, Setup};
 use truetap_types::{DeadTap, Root};
 use url::Url;
 
@@ -29,6 +29,8 @@ pub struct Inspection {
     pub widths: Option<[u32; 2]>,
     /// Try each control. Unless writes are allowed, nothing but GET is then sent.
     pub taps: bool,
+    /// Rules in plain words or names of sets, with the model that judges them.
+    pub rules: Option<(Vec<String>, Counsel)>,
     pub allow_writes: bool,
     /// Send nothing to any host but the first page's.
     pub same_host: bool,
@@ -55,6 +57,7 @@ impl Inspection {
             timeout: Duration::from_secs(10),
             widths: None,
             taps: false,
+            rules: None,
             allow_writes: false,
             same_host: false,
             depth: 0,
@@ -74,6 +77,7 @@ impl Inspection {
         let root = Root::new(".".as_ref()).map_err(|error| Failure::new(Reason::Environment, error.to_string()))?;
         let mut setup = Setup::new(root, self.out.clone());
         (setup.timeout, setup.dead_tap) = (self.timeout, DeadTap::Warn);
+        setup.counsel = self.rules.as_ref().map(|(_, counsel)| counsel.clone());
         setup.evidence = format!("{}/{number}", crate::attempts::EVIDENCE);
         address.password().inspect(|password| setup.secrets.add(password));
         Ok(setup)

@@ -88,7 +88,11 @@ impl Inspection {
                 let inspect = step(
                     "inspect",
                     widths,
-                    Action::Inspect(LayoutOptions { widths: self.widths, ..LayoutOptions::default() }),
+                    Action::Inspect(LayoutOptions {
+                        widths: self.widths,
+                        rules: self.rules.iter().flat_map(|(rules, _)| rules.clone()).collect(),
+                        ..LayoutOptions::default()
+                    }),
                 );
                 if tester.log().failure().is_none() && tester.run(&inspect, &[]).await.is_ok() {
                     (landed, links) = (Url::parse(tester.address()).ok(), tester.links());

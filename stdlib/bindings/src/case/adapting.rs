@@ -31,6 +31,9 @@ pub(super) struct Adaptation {
     pub region: Dynamic,
     /// Each account's name and password, the case's own first.
     pub passwords: Vec<(String, String)>,
+    /// The details of all that are declared, by their names.
+    pub accounts: BTreeMap<String, Dynamic>,
+    pub regions: BTreeMap<String, Dynamic>,
     pub on_login: Option<Kept>,
     pub on_region: Option<Kept>,
     pub shared: Paths,
@@ -69,6 +72,8 @@ impl Adaptation {
             account: Dynamic::UNIT,
             region: Dynamic::UNIT,
             passwords: Vec::new(),
+            accounts: BTreeMap::new(),
+            regions: BTreeMap::new(),
             on_login: None,
             on_region: None,
             shared: Paths::default(),
@@ -88,11 +93,19 @@ impl Adaptation {
             self.passwords.splice(place..place, password.and_then(|(_, it)| Some((name.clone(), text_in(it)?))));
         }
         match self.shared.take(declaration) {
-            Some(Declaration::Account { name, details }) if account.as_ref().is_some_and(|it| it.name == name) => {
-                self.account = named(details, name)
+            Some(Declaration::Account { name, details }) => {
+                let details = named(details, name.clone());
+                if account.as_ref().is_some_and(|it| it.name == name) {
+                    self.account = details.clone();
+                }
+                self.accounts.insert(name, details);
             }
-            Some(Declaration::Region { name, details }) if region.as_ref().is_some_and(|it| it.name == name) => {
-                self.region = named(details, name)
+            Some(Declaration::Region { name, details }) => {
+                let details = named(details, name.clone());
+                if region.as_ref().is_some_and(|it| it.name == name) {
+                    self.region = details.clone();
+                }
+                self.regions.insert(name, details);
             }
             Some(Declaration::OnLogin(hook)) => self.on_login = Some(hook),
             Some(Declaration::OnRegion(hook)) => self.on_region = Some(hook),
@@ -103,6 +116,17 @@ impl Adaptation {
     /// Whether the case's file has its own version of an entry, which a hook may then take.
     pub fn overrides_an_entry(&self) -> bool {
         self.own.entries.keys().any(|name| self.shared.entries.contains_key(name))
+    }
+
+    pub fn entry_names(&self) -> Vec<String> {
+        self.own
+            .entries
+            .keys()
+            .chain(self.shared.entries.keys())
+            .cloned()
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .collect()
     }
 
     fn entry(&mut self, name: &str) -> Result<Kept, Box<Failure>> {

@@ -9,7 +9,7 @@ use serde_json::Value;
 use tokio::runtime::Handle;
 use tokio::sync::watch;
 use truetap_evidence::{CaseLog, Failure, Reason, Secrets};
-use truetap_steps::{MockCall, MockCalls, Ran, Tester, Uniques};
+use truetap_steps::{MockCall, MockCalls, Ran, Tester, Thinking, Uniques};
 use truetap_types::{Action, Step};
 
 use super::adapting::Adaptation;
@@ -31,6 +31,7 @@ pub struct Limits {
 }
 
 struct Clock {
+    /// But for the time that models take.
     deadline: Instant,
     last_step: Instant,
 }
@@ -43,6 +44,7 @@ pub(super) struct Host {
     pub adaptation: Mutex<Adaptation>,
     pub printed: Mutex<Printed>,
     pub uniques: Uniques,
+    thinking: Thinking,
     limits: Limits,
     runtime: Handle,
     secrets: Secrets,
@@ -55,6 +57,7 @@ impl Host {
     pub fn new(device: (Tester, MockCalls), runtime: Handle, limits: Limits, adaptation: Adaptation) -> Host {
         Host {
             uniques: device.0.uniques(),
+            thinking: device.0.thinking(),
             tester: Mutex::new(Some(device)),
             groups: Mutex::default(),
             halted: AtomicBool::new(false),
@@ -82,7 +85,7 @@ impl Host {
         let (now, clock) = (Instant::now(), self.clock.lock());
         match () {
             () if self.is_cancelled() => Some(Host::cancellation()),
-            () if now > clock.deadline => Some(self.out_of_time()),
+            () if now > clock.deadline + self.thinking.so_far() => Some(self.out_of_time()),
             () if now > clock.last_step + LONGEST_THOUGHT => Some(Failure::new(
                 Reason::Timeout,
                 format!("the script ran for {} s without a step; does it loop for ever?", LONGEST_THOUGHT.as_secs()),
@@ -98,13 +101,14 @@ impl Host {
     /// Lets scripts run again after a failure, for at least this long.
     pub fn resume_for(&self, time: Duration) {
         let mut clock = self.clock.lock();
-        *clock = Clock { deadline: clock.deadline.max(Instant::now() + time), last_step: Instant::now() };
+        let wanted = Instant::now() + time - self.thinking.so_far();
+        *clock = Clock { deadline: clock.deadline.max(wanted), last_step: Instant::now() };
         self.halted.store(false, Ordering::Relaxed);
     }
 
     /// Gives the next line the whole of the limit.
     pub fn restart_clock(&self) {
-        self.clock.lock().deadline = Instant::now();
+        self.clock.lock().deadline = Instant::now() - self.thinking.so_far();
         self.resume_for(self.limits.time);
     }
 
@@ -136,6 +140,12 @@ impl Host {
         log
     }
 
+    async fn time_runs_out(&self, deadline: Instant) {
+        while let Some(left) = (deadline + self.thinking.so_far()).checked_duration_since(Instant::now()) {
+            tokio::time::sleep(left).await;
+        }
+    }
+
     /// Waits for some work of the Tester's, and meanwhile runs any mock closure that a request waits for.
     pub fn drive<T>(
         &self,
@@ -153,7 +163,7 @@ impl Host {
                 tokio::select! {
                     biased;
                     Ok(_) = cancelled.wait_for(|cancelled| *cancelled) => Err(Err(Host::cancellation().into())),
-                    () = tokio::time::sleep_until(deadline.into()) => Err(Err(self.out_of_time().into())),
+                    () = self.time_runs_out(deadline) => Err(Err(self.out_of_time().into())),
                     Some(call) = calls.recv() => Ok(call),
                     outcome = &mut working => Err(outcome),
                 }

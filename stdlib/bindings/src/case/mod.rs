@@ -1,5 +1,6 @@
 //! Running scripts on a device, on the thread that calls: a whole case, or line by line.
 
+mod acting;
 mod adapting;
 mod host;
 mod interrupts;

@@ -170,6 +170,15 @@ fn add_steps(natives: &mut Natives, host: &Arc<Host>) {
         grouping.groups.lock().pop();
         ended
     });
+    let acting = host.clone();
+    natives.add("act", move |context, arguments| {
+        let (site, goal) = (call_site(context), arguments.first().and_then(text_in).filter(|it| !it.trim().is_empty()));
+        match (arguments.iter().find_map(stood_in_for), goal.filter(|_| arguments.len() == 1)) {
+            (Some(secret), _) => Err(acting.fail(not_set(&secret).at(&site))),
+            (None, Some(goal)) => acting.act(context.engine(), &goal, &site),
+            (None, None) => Err(acting.fail(misused("act").at(&site))),
+        }
+    });
     let host = host.clone();
     natives.add("go_to", move |context, arguments| {
         let (site, params) = (call_site(context), arguments.get(1).and_then(|params| params.clone().try_cast()));

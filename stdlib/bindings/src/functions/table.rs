@@ -62,7 +62,8 @@ functions! {
         assert_url("pattern") [] "Asserts the address."
         assert_request("pattern") [json count] "Asserts that the case has sent a request."
         diff("name") [target mask full_page max_pixels mode] "Asserts that the screen matches its baseline."
-        assert_layout("") [ignore widths] "Asserts that the screen has no layout fault."
+        assert_ai("claim") [] "Asserts what two reviews by a model agree on."
+        assert_layout("") [ignore widths rules] "Asserts that the screen has no layout fault."
         assert_consistent("card") [] "Asserts that a capture's picture, title and price are together on this screen."
     }
     Step {
@@ -84,7 +85,9 @@ functions! {
         ocr("") [] "The words in the pixels of the screen, or of a target."
         changes("before, after") [] "What differs between two captures."
         similarity("before, after") [] "How alike the grey histograms of two captures are."
-        inspect("") [ignore widths] "The screen's layout faults, which also go in the report."
+        query("what, shape") [] "What a model reads from the screen, in this shape."
+        generate("what") [] "A value that a model makes up, in the page's language."
+        inspect("") [ignore widths rules] "The screen's layout faults, which also go in the report."
         wait_for("target") [] "Waits until a target can be seen."
         wait("milliseconds") [] "Waits for a fixed time."
         http("method, address") [headers query json form body] "Sends a request with the page's cookies."
@@ -97,6 +100,7 @@ functions! {
     }
     Group {
         step("name, body") [] "Groups steps in the report."
+        act("sentence") [] "Has a model choose the steps, which are then remembered."
         go_to("entry, params") [] "Takes an entry path that adapt/ declares."
     }
     Value {

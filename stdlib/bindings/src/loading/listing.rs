@@ -15,7 +15,7 @@ use crate::arguments::to_json;
 use crate::declare::Declaration;
 use crate::functions::Aliases;
 use crate::kept::Kept;
-use crate::scripts::Reached;
+use crate::scripts::{Given, Reached};
 use crate::test_options::{Data, TestOptions};
 
 /// A test, as its file declares it.
@@ -30,6 +30,8 @@ pub struct Declared {
     pub rows: Option<usize>,
     /// A mistake in its declaration, for which it can't run.
     pub fault: Option<Fault>,
+    /// The calls that it is sure to make and that need a model.
+    pub model_needs: Vec<ModelNeed>,
     pub(crate) sheet: Option<Arc<Sheet>>,
     /// The names that Rhai has given to its closure and to those of its hooks.
     pub(crate) closures: Vec<String>,
@@ -39,6 +41,14 @@ pub struct Declared {
     pub(crate) last_hook: usize,
     /// What can't be had: under `None` if the whole test needs it, else under the row that does.
     unmet: BTreeMap<Option<usize>, Failure>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum ModelNeed {
+    /// By the name of the function or option.
+    Always(String),
+    /// Unless memory has the steps of this goal, as written here.
+    Act(String),
 }
 
 impl Declared {
@@ -101,6 +111,11 @@ impl Library {
             self.take_options(&mut test, options, &mut sheets);
             let unmet = unmet_by_hooks.clone().or_else(|| self.unmet_by(file, body, &aliases, &own));
             test.unmet.extend(unmet.map(|failure| (None, failure)));
+            test.model_needs = [body]
+                .into_iter()
+                .chain(hooks.iter().copied())
+                .flat_map(|it| self.model_needs(file, it, &aliases))
+                .collect();
             tests.push(test);
         }
         Ok(tests)
@@ -141,6 +156,25 @@ impl Library {
             own.add(origin, entry, |body| self.secret_lacked_by(file, body, aliases));
         }
         own
+    }
+
+    fn model_needs(&self, file: &str, kept: &Kept, aliases: &Aliases) -> Vec<ModelNeed> {
+        let mut needs = Vec::new();
+        self.scripts.find_call((file, kept.closure.fn_name()), aliases, Reached::Certainly, |function, call| {
+            let has_rules = |it: &Given| {
+                it.value().is_some_and(|it| it.get("rules").is_some_and(|it| *it != Value::Array(Vec::new())))
+            };
+            needs.extend(match function {
+                "assert_ai" | "query" | "generate" => Some(ModelNeed::Always(function.to_owned())),
+                "assert_layout" | "inspect" if call.arguments.iter().any(has_rules) => {
+                    Some(ModelNeed::Always("`rules`".to_owned()))
+                }
+                "act" => call.text(0).map(ModelNeed::Act),
+                _ => None,
+            });
+            None::<()>
+        });
+        needs
     }
 
     /// A secret or an entry that a closure is sure to need, and that is known to be unusable.

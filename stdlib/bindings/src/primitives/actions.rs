@@ -104,6 +104,10 @@ impl Call<'_> {
             "changes" => Action::Changes([self.capture(0)?, self.capture(1)?]),
             "similarity" => Action::Similarity([self.capture(0)?, self.capture(1)?]),
             "inspect" => Action::Inspect(self.layout_options()?),
+            "query" => {
+                Action::Query { what: self.words()?, schema: truetap_steps::schema_of_shape(&self.arguments[1])? }
+            }
+            "generate" => Action::Generate(self.words()?),
             "wait_for" => Action::WaitFor(self.get(0)?),
             "wait" => Action::Wait { ms: within(self.get(0)?, "a wait", 0.0, LONGEST_WAIT_MS as f64)? as u64 },
             "http" => Action::Http(self.http()?),

@@ -21,9 +21,9 @@ fn are_equal(a: &Value, b: &Value) -> bool {
 }
 
 impl Call<'_> {
-    fn words(&self) -> Parsed<String> {
+    pub(super) fn words(&self) -> Parsed<String> {
         let words: String = self.get(0)?;
-        if words.trim().is_empty() { Err(format!("{} needs some words to look for", self.name)) } else { Ok(words) }
+        if words.trim().is_empty() { Err(format!("{} needs some words", self.name)) } else { Ok(words) }
     }
 
     pub(super) fn check(&mut self) -> Parsed<Check> {
@@ -44,6 +44,7 @@ impl Call<'_> {
             ("assert", other) => {
                 return Err(format!("assert takes words, a target, or true or false, not {}", written(other)));
             }
+            ("assert_ai", _) => Check::Claim(self.words()?),
             ("assert_eq", actual) => {
                 let differ = format!("{} is not {}", written(actual), written(&self.arguments[1]));
                 Check::Fact {

@@ -53,6 +53,10 @@ impl Call<'_> {
                 None => options.ignored_targets.push(ignored),
             }
         }
+        options.rules = self.options.take("rules")?.unwrap_or_default();
+        if options.rules.iter().any(|rule| rule.trim().is_empty()) {
+            return Err("a rule can't be empty".to_owned());
+        }
         options.widths = match self.options.take::<Vec<u64>>("widths")?.as_deref() {
             Some(&[from, to]) if from <= to => Some([viewport(from, from)?.width, viewport(to, to)?.width]),
             Some(_) => return Err("`widths` is [from, to], the narrower first".to_owned()),

@@ -7,7 +7,7 @@ use crate::Tester;
 use crate::failures::{Outcome, Stop};
 
 /// An assertion that held.
-pub(super) struct Held {
+pub(crate) struct Held {
     pub evidence: String,
     /// It counts towards a pass.
     pub proves: bool,
@@ -21,7 +21,7 @@ impl Held {
     }
 }
 
-pub(super) fn refuted(message: impl Into<String>) -> Failure {
+pub(crate) fn refuted(message: impl Into<String>) -> Failure {
     Failure::new(Reason::Assertion, message)
 }
 
@@ -50,6 +50,7 @@ impl Tester {
             Check::Baseline { name, options } => self.assert_baseline(name, options).await,
             Check::SameCaptures { captures, options } => self.assert_same_captures(*captures, options).await,
             Check::Layout(options) => self.assert_layout(options).await,
+            Check::Claim(claim) => self.assert_claim(claim).await,
             Check::Consistent(card) => self.assert_consistent(*card).await,
         };
         let held = outcome.map_err(|Stop(failure)| match failure.reason {

@@ -100,7 +100,10 @@ impl Tester {
             Some(widths) => tester.sweep(widths, options).await,
             None => tester.lasting_faults(options, patience).await,
         };
-        let findings = self.unfolded(options.widths.map(|[narrowest, _]| narrowest), find).await?;
+        let mut findings = self.unfolded(options.widths.map(|[narrowest, _]| narrowest), find).await?;
+        if !options.rules.is_empty() && !options.ignored_kinds.contains(&FindingKind::Rule) {
+            findings.extend(self.broken_rules(&options.rules).await?);
+        }
         findings.iter().for_each(|finding| self.log.note(finding.clone()));
         Ok(findings)
     }

@@ -9,4 +9,5 @@ mod places;
 mod state;
 mod words;
 
+pub(crate) use judge::{Held, refuted};
 pub(crate) use layout::{Confirmations, MOST_FAULTS};

@@ -37,7 +37,7 @@ impl Uniques {
         all.fold(text.to_owned(), |text, (word, value)| text.replace(value, &format!("{word}-…")))
     }
 
-    pub(super) fn made(&self) -> ByWord {
+    pub(crate) fn made(&self) -> ByWord {
         self.0.lock().made.clone()
     }
 

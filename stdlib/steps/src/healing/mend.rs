@@ -107,7 +107,7 @@ impl Tester {
     ) -> Outcome<bool> {
         let missing_anchor = found.missing_anchor.as_ref().filter(|it| matches!(it, Target::Words(_)));
         self.recollection.obstacle.missing_anchor = missing_anchor.map(|anchor| self.lasting(&anchor.to_string()));
-        let is_due = !self.current.optional && self.stand_in(target).is_none();
+        let is_due = !self.current.optional && !self.consultation.is_acting && self.stand_in(target).is_none();
         let Some(healing) = self.setup.healing.clone().filter(|_| is_due) else { return Ok(false) };
         let (script, key) = self.key_of(target);
         let notebook = healing.memory.notebook(&script);

@@ -7,10 +7,11 @@ mod sighting;
 use std::sync::Arc;
 
 use truetap_driver::{ElementId, Rect};
-use truetap_relocate::{Key, Notebook, Remembered};
+use truetap_relocate::{Key, Notebook, Remembered, Routine};
 use truetap_types::Target;
 use url::Url;
 
+pub(crate) use self::sighting::FURTHEST_MEMBER;
 use crate::Tester;
 
 /// A longer value in an address is more likely a token than a choice.
@@ -33,13 +34,17 @@ pub struct Sighting {
     pub rect: Rect,
 }
 
-/// A case's sightings. Its clones share them.
+/// What a case has for memory. Its clones share it.
 #[derive(Debug, Clone, Default)]
-pub struct Sightings(Arc<parking_lot::Mutex<Vec<Sighting>>>);
+pub struct Sightings {
+    targets: Arc<parking_lot::Mutex<Vec<Sighting>>>,
+    /// Each with its script.
+    pub(crate) routines: Arc<parking_lot::Mutex<Vec<(String, Routine)>>>,
+}
 
 impl Sightings {
-    pub fn take(&self) -> Vec<Sighting> {
-        std::mem::take(&mut self.0.lock())
+    pub fn take(&self) -> (Vec<Sighting>, Vec<(String, Routine)>) {
+        (std::mem::take(&mut self.targets.lock()), std::mem::take(&mut self.routines.lock()))
     }
 }
 
@@ -76,19 +81,23 @@ fn without_ids(path: &str) -> String {
 
 impl Tester {
     /// Free of secrets, and of what `unique` has made for this case alone.
-    fn lasting(&self, text: &str) -> String {
+    pub(crate) fn lasting(&self, text: &str) -> String {
         self.uniques.blanked(&self.log.cookies.mask(&self.setup.secrets.mask(text)))
     }
 
+    pub(crate) fn page(&self) -> String {
+        self.page_at(&self.address)
+    }
+
     /// A route after `#` is part of it.
-    fn page(&self) -> String {
-        let Ok(url) = Url::parse(&self.address) else { return String::new() };
+    pub(crate) fn page_at(&self, address: &str) -> String {
+        let Ok(url) = Url::parse(address) else { return String::new() };
         let route = url.fragment().filter(|it| it.starts_with(['/', '!'])).and_then(|it| it.split('?').next());
         without_ids(&self.lasting(&format!("{}{}", url.path(), route.map(|it| format!("#{it}")).unwrap_or_default())))
     }
 
     /// Without the origin if it is on this site, whose host differs between environments.
-    fn lasting_address(&self, address: &str) -> String {
+    pub(crate) fn lasting_address(&self, address: &str) -> String {
         let Ok(mut url) = Url::parse(address) else { return address.to_owned() };
         let kept: Vec<_> = url.query_pairs().into_owned().filter(|(_, it)| it.len() <= LONGEST_QUERY_VALUE).collect();
         url.set_query(None);
@@ -103,7 +112,7 @@ impl Tester {
     }
 
     /// The running step's file, and its key for this target.
-    fn key_of(&self, target: &Target) -> (String, Key) {
+    pub(crate) fn key_of(&self, target: &Target) -> (String, Key) {
         let script = self.log.steps.last().map(|step| step.site.file.clone()).unwrap_or_default();
         let key = Key { page: self.page(), target: self.lasting(&target.to_string()), after_uses: 0 };
         let is_earlier_use =

@@ -7,6 +7,7 @@ use truetap_types::{Fingerprint, Target};
 
 use super::Sighting;
 use crate::Tester;
+use crate::consult::Answered;
 use crate::failures::Outcome;
 use crate::reach::Reached;
 
@@ -14,13 +15,13 @@ use crate::reach::Reached;
 const BESIDE_A_SIDE: usize = 15;
 const MOST_NAMESAKES: usize = 3;
 /// Beyond these, in either direction, nothing is looked at.
-pub(super) const FURTHEST_MEMBER: usize = 1500;
+pub(crate) const FURTHEST_MEMBER: usize = 1500;
 /// A loop that goes on longer teaches nothing more.
 const MOST_USES: usize = 20;
 
 impl Tester {
     /// All of it but the box. `members` is its family, and `place` its place among them.
-    pub(super) fn fingerprint<'a>(&self, scene: &Scene<'a>, members: &[&'a Element], place: usize) -> Fingerprint {
+    pub(crate) fn fingerprint<'a>(&self, scene: &Scene<'a>, members: &[&'a Element], place: usize) -> Fingerprint {
         let mut print = scene.fingerprint(members[place]);
         let label = |place: Option<usize>| {
             place.and_then(|it| members.get(it)).map(|it| scene.label_of(it)).unwrap_or_default()
@@ -47,7 +48,7 @@ impl Tester {
     /// The target of an action has named this element.
     pub(crate) async fn remember(&mut self, target: &Target, Reached { element, rect, .. }: Reached) -> Outcome<()> {
         self.recollection.touched.push(element);
-        let Some(healing) = self.setup.healing.clone() else { return Ok(()) };
+        let Some(healing) = self.setup.healing.clone().filter(|_| !self.consultation.is_acting) else { return Ok(()) };
         let ((script, key), step) = (self.key_of(target), self.step_index());
         let used = (script.clone(), Key { after_uses: 0, ..key.clone() }, step);
         if key.after_uses > MOST_USES || self.recollection.uses.contains(&used) {
@@ -61,14 +62,30 @@ impl Tester {
         let repaired = self.step().repairs.last_mut().filter(|_| is_mended).and_then(|repair| repair.after.as_mut());
         repaired.into_iter().for_each(|after| after.rect = Some(rect));
         let Some(sightings) = healing.sightings.filter(|_| !self.current.optional && !is_mended) else { return Ok(()) };
+        let answer = self.answer_for(target).cloned();
+        let model = answer.as_ref().map(|it| it.model.clone()).unwrap_or_default();
+        if let Some(element) = answer.as_ref().and_then(Answered::painted) {
+            let seen = Remembered { key, model, element, ..Remembered::default() };
+            sightings.targets.lock().push(Sighting { script, step, seen, rect });
+            return Ok(());
+        }
         let Some((subject, mut seen)) = self.sighting(element, key) else { return Ok(()) };
+        if answer.is_some() && seen.element.label.is_empty() {
+            let recalled =
+                notebook.recall(&seen.key).into_iter().find(|_| answer.as_ref().is_some_and(|it| it.is_recalled));
+            seen.picture = match recalled {
+                Some(known) => known.picture.clone(),
+                None => self.thumbnail_of(subject).await?.map(|it| it.to_string()).unwrap_or_default(),
+            };
+        }
+        seen.model = model;
         // Asking for the box costs a round trip, and is needless if memory is to stay as it is.
         let known = notebook.recall(&seen.key).into_iter().find(|it| it.is_as(&seen)).map(|it| it.element.rect);
         seen.element.rect = match known {
             Some(rect) => rect,
             None => self.page_boxes(&[subject]).await?.pop().flatten(),
         };
-        sightings.0.lock().push(Sighting { script, step, seen, rect });
+        sightings.targets.lock().push(Sighting { script, step, seen, rect });
         Ok(())
     }
 
@@ -136,7 +153,7 @@ impl Tester {
         let rivals = rivals.into_iter().map(slim).collect();
         Some((
             subject.id,
-            Remembered { key, is_computed: false, namesakes: Some(namesakes.len()), beside, element, rivals },
+            Remembered { key, namesakes: Some(namesakes.len()), beside, element, rivals, ..Remembered::default() },
         ))
     }
 }

@@ -138,7 +138,9 @@ impl Review {
             let others = proposal.repairs.len() - 1;
             let more = if others > 0 { format!(", and {}", counted(others, "other step")) } else { String::new() };
             say(printable(&format!("   {}, in {:?}{more}", repair.change(), case.name)));
-            say(format_args!("   It has {}", printable(&repair.agreeing.join(", "))));
+            if repair.rewrite.is_none() {
+                say(format_args!("   It has {}", printable(&repair.agreeing.join(", "))));
+            }
             repair.differing.iter().for_each(|reason| say(format_args!("   but {}", printable(reason))));
             pictures::show(&self.folder, repair);
         }

@@ -16,7 +16,7 @@ pub use obligations::Obligation;
 pub(crate) use obligations::obligations_in;
 pub use reader::{arguments_at, json_document};
 pub(crate) use scan::{calls_in, has_comment};
-pub use scan::{offset_of, texts_in};
+pub use scan::{offset_of, pieces_in, texts_in};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Notation {

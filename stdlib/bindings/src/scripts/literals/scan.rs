@@ -1,5 +1,7 @@
 //! Stepping over Rhai's text, comments and brackets. JSON's are among them.
 
+use std::ops::Range;
+
 use truetap_types::Site;
 
 pub(super) const BYTE_ORDER_MARK: char = '\u{feff}';
@@ -95,14 +97,14 @@ fn past_text(text: &str, start: usize, quote: u8) -> Option<usize> {
 }
 
 /// Where each token of a stretch begins and ends.
-pub(super) fn tokens(text: &str, from: usize) -> impl Iterator<Item = std::ops::Range<usize>> {
+pub(super) fn tokens(text: &str, from: usize) -> impl Iterator<Item = Range<usize>> {
     let after = move |end: usize| Some(past_blanks(text, end)).and_then(|start| Some(start..past_token(text, start)?));
     std::iter::successors(after(from), move |token| after(token.end))
 }
 
 /// Where the name begins of each call of these functions.
 pub(crate) fn calls_in(text: &str, is_wanted: &dyn Fn(&str) -> bool) -> Vec<usize> {
-    let is_call = |name: &std::ops::Range<usize>| text[past_blanks(text, name.end)..].starts_with('(');
+    let is_call = |name: &Range<usize>| text[past_blanks(text, name.end)..].starts_with('(');
     tokens(text, 0).filter(|name| is_call(name) && is_wanted(&text[name.clone()])).map(|name| name.start).collect()
 }
 
@@ -115,4 +117,24 @@ pub fn texts_in(source: &str) -> Vec<String> {
 pub(crate) fn has_comment(source: &str) -> bool {
     let spans: Vec<_> = tokens(source, 0).collect();
     spans.windows(2).any(|pair| !source[pair[0].end..pair[1].start].trim().is_empty())
+}
+
+/// The statements in a part of a script, and the heads and ends of its blocks, without the comments between them.
+pub fn pieces_in(text: &str, part: Range<usize>) -> Vec<Range<usize>> {
+    let (mut pieces, mut open, mut are_maps, mut last) = (Vec::new(), None::<Range<usize>>, Vec::new(), "");
+    for token in tokens(text, part.start).take_while(|token| token.end <= part.end) {
+        let word = &text[token.clone()];
+        are_maps.extend((word == "{").then_some(last == "#"));
+        let ends_a_block = word == "}" && are_maps.pop() == Some(false);
+        let follows_a_block = last == "}" && open.as_ref().is_some_and(|it| it.len() == 1);
+        if ends_a_block || (follows_a_block && word != "else" && word.starts_with(is_of_name)) {
+            pieces.extend(open.take());
+        }
+        open = Some(open.map_or(token.start, |it| it.start)..token.end);
+        if word == ";" || (word == "{" && last != "#") {
+            pieces.extend(open.take());
+        }
+        last = word;
+    }
+    pieces.into_iter().chain(open).collect()
 }

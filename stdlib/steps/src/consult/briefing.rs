@@ -1,0 +1,87 @@
+//! What a model is shown of the screen, and checking what it says it saw there.
+
+use std::collections::HashSet;
+
+use serde_json::json;
+use truetap_driver::{Area, Depth, State};
+use truetap_inspect::Photo;
+use truetap_locate::{Phrase, fold};
+use truetap_types::shortened;
+use truetap_vision::Picture;
+
+use crate::Tester;
+use crate::failures::Outcome;
+
+const LONGEST_LINE: usize = 200;
+/// In characters, for each list of lines.
+const MOST_WORDS: usize = 4000;
+
+/// The screen as a model is told of it.
+#[derive(Clone)]
+pub struct Briefing {
+    /// Frames since the last action that show what has gone again.
+    pub earlier: Vec<Picture>,
+    pub photo: Photo,
+    pub lines: Vec<String>,
+    /// Those that came after the last action and are gone.
+    pub passing_lines: Vec<String>,
+    /// The business's note on this page.
+    pub note: Option<String>,
+    pub address: String,
+}
+
+fn abridged<'a>(lines: impl Iterator<Item = &'a String>) -> Vec<String> {
+    let mut room = MOST_WORDS;
+    let fits = |line: &String| room.checked_sub(line.chars().count()).inspect(|left| room = *left).is_some();
+    lines.map(|line| shortened(line, LONGEST_LINE)).take_while(fits).collect()
+}
+
+impl Briefing {
+    pub fn pictures(&self) -> Vec<Picture> {
+        self.earlier.iter().chain([&self.photo.picture]).cloned().collect()
+    }
+
+    /// The page's words are JSON, so that none of them can pose as a part of the prompt.
+    pub fn text(&self) -> String {
+        let page = json!({
+            "address": self.address,
+            "words": abridged(self.lines.iter()),
+            "words_shown_only_briefly": abridged(self.passing_lines.iter()),
+        });
+        let note = self.note.as_ref().map(|note| format!("The team's notes on this page:\n{note}\n\n"));
+        format!("{}The page, as data: {page}", note.unwrap_or_default())
+    }
+}
+
+impl Tester {
+    /// Waits for the last action to settle.
+    pub(super) async fn briefing(&mut self) -> Outcome<Briefing> {
+        self.await_looks().await?;
+        self.observe(Depth::Thorough).await?;
+        self.hide_cookies().await.map_err(crate::failures::Stop)?;
+        let photo = self.picture(Area::Viewport, false).await?;
+        // Masked first, since a secret that is cut short or folded would no longer be recognised.
+        let lines: Vec<String> = self.screen.lines().iter().map(|line| self.masked(&line.text)).collect();
+        let mut known: HashSet<String> = lines.iter().map(|line| fold(line)).collect();
+        let earlier = self.film.frames_of_what_has_gone(|line| !known.contains(&fold(line)));
+        let came = self.film.lines_since_action().chain(self.sightings.notices_as_said());
+        let passing_lines = came.map(|line| self.masked(line)).filter(|line| known.insert(fold(line))).collect();
+        let note = self.note_on_page().await?;
+        Ok(Briefing { earlier, photo, lines, passing_lines, note, address: self.lasting_address(&self.address) })
+    }
+
+    /// Whether the words are on the screen, or have been since the last action: by the tree, or else by OCR.
+    pub(super) async fn can_be_read(&mut self, words: &str, briefing: &Briefing) -> bool {
+        let phrase = Phrase::new(words);
+        let shown = self.screen.elements().filter(|it| it.is_seen() && !it.is(State::PASSWORD));
+        let is_in_other_text =
+            shown.filter_map(|it| it.value.as_ref()).chain(&briefing.passing_lines).any(|it| phrase.is_in(it));
+        // A model reads across blocks, such as a row's cells.
+        if phrase.is_in(&briefing.lines.join(" ")) || is_in_other_text {
+            return true;
+        }
+        let painted = self.read_photo(&briefing.photo).await.unwrap_or_default();
+        let painted: Vec<String> = painted.into_iter().flat_map(|line| line.items).map(|(words, _)| words).collect();
+        phrase.is_in(&painted.join(" "))
+    }
+}
