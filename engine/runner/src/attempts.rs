@@ -153,6 +153,7 @@ impl<'a> Trial<'a> {
         Some(Healing {
             memory: run.memory.for_region(self.case.region.clone()),
             mends: heal != Heal::Off && !run.is_verifying,
+            accepts_new_ways: heal == Heal::Apply,
             sightings: (!run.options.is_frozen).then(|| self.sightings.clone()),
         })
     }

@@ -38,7 +38,7 @@ pub struct ModelSettings {
     pub repair_confidence: f64,
     pub of_a_case: Limits,
     pub of_a_run: Limits,
-    origins: Vec<String>,
+    pub(crate) origins: Vec<String>,
     rule_sets: BTreeMap<String, Vec<String>>,
 }
 
@@ -187,7 +187,7 @@ impl ModelSettings {
             (review.url, review.key) = (self.first.url.clone(), review.key.or(self.first.key.clone()));
         }
         counsel.reviewer = review.model().map_err(|why| format!("for the review, {why}"))?.unwrap_or(counsel.reviewer);
-        (counsel.least_confidence, counsel.origins) = (self.confidence, self.origins.clone());
+        counsel.least_confidence = self.confidence;
         counsel.rule_sets = self.rule_sets.clone();
         Ok(Some(counsel))
     }

@@ -2,8 +2,7 @@
 
 use truetap_evidence::{Failure, Reason};
 use truetap_locate::Phrase;
-use truetap_relocate::Routine;
-use truetap_steps::{Counsel, Tester};
+use truetap_steps::Counsel;
 use truetap_types::Site;
 use url::Url;
 
@@ -19,74 +18,109 @@ struct Act<'a, H> {
     hands: &'a H,
     site: &'a Site,
     blanks: Blanks,
+    origins: Vec<String>,
+    lines_at_first: Vec<String>,
 }
 
-fn origins_of(tester: &Tester, counsel: &Counsel) -> Vec<String> {
-    let own = tester.setup().base_url.iter().cloned().chain(Url::parse(tester.address()).ok());
-    own.map(|url| url.origin().ascii_serialization()).chain(counsel.origins.iter().cloned()).collect()
+/// How far a stored routine has come.
+struct Replayed {
+    done: Vec<String>,
+    rest: Rest,
+}
+
+#[derive(PartialEq)]
+enum Rest {
+    /// Its assertions have held.
+    Nothing,
+    /// All its actions have been taken, and taking them again might pay twice.
+    Outcome,
+    /// With why a step failed, if there was a routine.
+    Steps(Option<String>),
+}
+
+/// An order's number or a date differs from one run to the next. A count or a price is the very proof.
+fn has_long_number(words: &str) -> bool {
+    words.split(|it: char| !it.is_ascii_digit()).any(|digits| digits.len() >= 4)
 }
 
 /// Carries out a goal. `site` is the call's, whose file has the memory.
 pub fn act(goal: &str, site: &Site, hands: &impl Hands) -> Outcome<()> {
-    let (blanks, counsel) =
-        hands.with_tester(async |it| Ok((Blanks(it.passing_values_in(goal)), it.setup().counsel.clone())))?;
-    let act = Act { hands, site, blanks };
-    let (key, (page, known), lines_at_first) = hands.with_tester(async |tester| {
-        let key = tester.masked(&act.blanks.for_memory(goal));
-        Ok((key.clone(), tester.routine_for(&site.file, &key).await?, tester.lines()))
+    let (act, mut routine, counsel, first_step) = hands.with_tester(async |tester| {
+        let blanks = Blanks(tester.passing_values_in(goal));
+        let routine = tester.routine_for(&site.file, tester.masked(&blanks.for_memory(goal))).await?;
+        let setup = tester.setup();
+        let own = setup.base_url.iter().cloned().chain(Url::parse(tester.address()).ok());
+        let origins = own.map(|url| url.origin().ascii_serialization()).chain(setup.origins.clone()).collect();
+        let act = Act { hands, site, blanks, origins, lines_at_first: tester.lines() };
+        Ok((act, routine, setup.counsel.clone(), tester.log().steps.len()))
     })?;
-    let (mut done, mut broken) = (Vec::new(), None);
-    for call in known.iter().flatten() {
-        let is_assertion = call.starts_with("assert(");
-        let Err(failure) = hands.perform(call, &|text| act.blanks.fill_in(text)) else {
-            done.extend((!is_assertion).then_some(call));
-            continue;
-        };
-        // Only a model can tell another wording, or another way, from a fault.
-        let forgiven = if counsel.is_some() { act.forgive(true)? } else { None };
-        broken = Some((call, forgiven.ok_or(failure)?.message, is_assertion));
-        break;
-    }
-    if known.is_some() && broken.is_none() {
+    let Replayed { done, rest } = act.replay(&routine.steps, counsel.is_some())?;
+    if rest == Rest::Nothing {
         return Ok(());
     }
-    let counsel = counsel.ok_or_else(|| Counsel::lacking("an act that memory doesn't know"))?;
-    let mut rounds = hands.with_tester(async |tester| {
-        let (goal, origins) = (tester.masked(&act.blanks.for_model(goal)), origins_of(tester, &counsel));
-        Ok(Rounds::new(goal, counsel, origins, hands.ready_moves()))
-    })?;
-    done.into_iter().for_each(|call| rounds.journal.worked(call));
-    broken.iter().for_each(|(call, why, _)| rounds.journal.set_back(format!("{call}: failed, since {why}")));
-    // Its steps have all been taken, and taking them again might pay twice.
-    let quotes = act.pursue(&mut rounds, broken.is_some_and(|(.., is_assertion)| is_assertion))?;
+    let need =
+        if rest == Rest::Outcome { "an act whose outcome no words show" } else { "an act that memory doesn't know" };
+    let counsel = counsel.ok_or_else(|| Counsel::lacking(need))?;
+    let goal = hands.with_tester(async |tester| Ok(tester.masked(&act.blanks.for_model(goal))))?;
+    let mut rounds = Rounds::new(goal, counsel, act.origins.clone(), hands.ready_moves());
+    done.iter().for_each(|call| rounds.journal.worked(call));
+    let breakdown = if let Rest::Steps(why) = &rest { why.clone() } else { None };
+    breakdown.iter().for_each(|why| rounds.journal.set_back(why.clone()));
+    let quotes = act.pursue(&mut rounds, rest == Rest::Outcome)?;
 
-    let mut steps = rounds.journal.done;
-    // Words that were there from the start would prove nothing in a replay.
-    let is_new = |words: &&String| !lines_at_first.iter().any(|line| Phrase::new(words).is_in(line));
-    let mut proofs: Vec<&String> = quotes.iter().filter(is_new).collect();
-    // Figures are what differs from one run to the next.
-    let is_steady = |words: &&String| !act.blanks.for_memory(words).replace(['{', '}'], "").contains(char::is_numeric);
-    if proofs.iter().any(is_steady) {
-        proofs.retain(is_steady);
-    }
-    for words in proofs {
-        if act.attempt(&format!("assert({}, #{{ timeout_ms: 0 }})", literal(words)))?.is_none() {
-            steps.push(format!("assert({})", literal(words)));
-        }
-    }
-    let steps: Vec<String> = steps.iter().map(|call| act.blanks.for_memory(call)).collect();
+    let steps = [rounds.journal.done, act.proofs(&quotes)?].concat();
+    routine.steps = steps.iter().map(|call| act.blanks.for_memory(call)).collect();
     hands.with_tester(async |tester| {
         tester.begin_thought("the goal is reached", site, &hands.groups());
-        tester.end_thought(steps.join("\n"), steps.clone());
-        // A step whose words hold another secret can't be written down.
-        if steps.iter().all(|call| tester.masked(call) == *call) {
-            tester.keep_routine(&site.file, Routine { page, goal: key, steps, ..Routine::default() });
-        }
+        tester.conclude_act(routine, first_step, breakdown);
         Ok(())
     })
 }
 
 impl<H: Hands> Act<'_, H> {
+    fn replay(&self, steps: &[String], has_model: bool) -> Outcome<Replayed> {
+        let (mut done, mut rest) = (Vec::new(), if steps.is_empty() { Rest::Steps(None) } else { Rest::Outcome });
+        let may_mend = self.hands.with_tester(async |it| Ok(it.setup().healing.as_ref().is_some_and(|it| it.mends)))?;
+        for call in steps {
+            let is_assertion = call.starts_with("assert(");
+            match self.hands.perform(call, &|text| self.blanks.fill_in(text)) {
+                Ok(()) if is_assertion => rest = Rest::Nothing,
+                Ok(()) if self.has_strayed()? => return Err(strayed(&format!("{call} now leads to another site"))),
+                Ok(()) => done.push(call.clone()),
+                // Only a model can tell another wording from a fault.
+                Err(_) if has_model && is_assertion && self.forgive(true)?.is_some() => {
+                    return Ok(Replayed { done, rest: Rest::Outcome });
+                }
+                // A control that is disabled or covered is no reason to look for another.
+                Err(failure)
+                    if has_model
+                        && may_mend
+                        && matches!(failure.reason, Reason::TargetMissing | Reason::TargetAmbiguous) =>
+                {
+                    self.forgive(false)?;
+                    return Ok(Replayed {
+                        done,
+                        rest: Rest::Steps(Some(format!("{call}: failed, since {}", failure.message))),
+                    });
+                }
+                Err(failure) => return Err(failure),
+            }
+        }
+        Ok(Replayed { done, rest })
+    }
+
+    /// Asserts the cited words, and returns the assertions that held and that a replay can rely on.
+    fn proofs(&self, quotes: &[String]) -> Outcome<Vec<String>> {
+        let was_there = |words: &str| self.lines_at_first.iter().any(|line| Phrase::new(words).is_in(line));
+        let mut proofs = Vec::new();
+        for words in quotes.iter().filter(|it| !was_there(it) && !has_long_number(&self.blanks.for_memory(it))) {
+            if self.attempt(&format!("assert({}, #{{ timeout_ms: 0 }})", literal(words)))?.is_none() {
+                proofs.push(format!("assert({})", literal(words)));
+            }
+        }
+        Ok(proofs)
+    }
+
     fn forgive(&self, may_be_assertion: bool) -> Outcome<Option<Failure>> {
         let forgiven = self.hands.with_tester(async |tester| Ok(tester.forgive(may_be_assertion)))?;
         forgiven.iter().for_each(|_| self.hands.resume());
@@ -110,7 +144,7 @@ impl<H: Hands> Act<'_, H> {
                 };
                 let refusal = rounds.journal.entries.last().filter(|_| matches!(decision, Decision::Nothing));
                 let said = [&rounds.journal.plan, &thought].into_iter().chain(refusal).filter(|it| !it.is_empty());
-                tester.end_thought(said.cloned().collect::<Vec<_>>().join("\n"), Vec::new());
+                tester.end_thought(said.cloned().collect::<Vec<_>>().join("\n"));
                 Ok(decision)
             })?;
             match decision {
@@ -128,11 +162,11 @@ impl<H: Hands> Act<'_, H> {
     fn run(&self, calls: &[String], rounds: &mut Rounds) -> Outcome<()> {
         for call in calls {
             let why = match self.attempt(call)? {
-                None if !self.has_strayed(rounds)? => {
+                None if !self.has_strayed()? => {
                     rounds.journal.worked(call);
                     continue;
                 }
-                None => self.come_back(rounds)?,
+                None => self.come_back()?,
                 Some(why) => why,
             };
             rounds.journal.set_back(format!("{call}: failed, since {why}"));
@@ -141,19 +175,22 @@ impl<H: Hands> Act<'_, H> {
         Ok(())
     }
 
-    fn has_strayed(&self, rounds: &Rounds) -> Outcome<bool> {
-        self.hands.with_tester(async |tester| Ok(leaves(tester.settled_address().await?, &rounds.origins)))
+    fn has_strayed(&self) -> Outcome<bool> {
+        self.hands.with_tester(async |tester| Ok(leaves(tester.settled_address().await?, &self.origins)))
     }
 
     /// A button may lead to another site too, which shows only once it has.
-    fn come_back(&self, rounds: &Rounds) -> Outcome<String> {
+    fn come_back(&self) -> Outcome<String> {
         for way in ["back()", "close_tab()"] {
-            if self.attempt(way)?.is_none() && !self.has_strayed(rounds)? {
+            if self.attempt(way)?.is_none() && !self.has_strayed()? {
                 return Ok("it led to another site".to_owned());
             }
         }
-        let failure =
-            Failure::new(Reason::LowConfidence, "a step led to another site, from which there is no way back");
-        Err(failure.help("if that site is part of the app, list it in `origins` under [model]").into())
+        Err(strayed("a step led to another site, from which there is no way back"))
     }
+}
+
+fn strayed(message: &str) -> Box<Failure> {
+    let failure = Failure::new(Reason::LowConfidence, message);
+    failure.help("if that site is part of the app, list it in `origins` under [model]").into()
 }

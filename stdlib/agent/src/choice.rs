@@ -94,7 +94,10 @@ impl Bounds<'_> {
                 let mut alike = self.outlook.controls.iter().filter(|it| fold(&it.label).contains(&fold(label)));
                 alike.try_for_each(|it| self.allowed(it).map(drop))?;
                 let is_harmless = !destroys_unasked(self.goal, label);
-                is_harmless.then(|| literal(label)).ok_or_else(|| format!("{label:?} destroys something"))
+                // As a map, it is a label and no phrase such as "the second button".
+                is_harmless
+                    .then(|| format!("#{{ text: {} }}", literal(label)))
+                    .ok_or_else(|| format!("{label:?} destroys something"))
             }
         }
     }

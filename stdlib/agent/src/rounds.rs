@@ -2,7 +2,7 @@
 
 use truetap_evidence::{Failure, Reason};
 use truetap_model::Family;
-use truetap_steps::{Counsel, Ruling, Tester};
+use truetap_steps::{Briefing, Counsel, Ruling, Tester};
 use truetap_types::shortened;
 
 use crate::ReadyMoves;
@@ -23,7 +23,7 @@ pub(crate) enum Decision {
 
 pub(crate) struct Rounds {
     goal: String,
-    pub origins: Vec<String>,
+    origins: Vec<String>,
     pub journal: Journal,
     ready: ReadyMoves,
     counsel: Counsel,
@@ -42,21 +42,15 @@ impl Rounds {
         Rounds { goal, origins, journal: Journal::default(), ready, counsel, operator, has_been_refuted: false }
     }
 
-    fn so_far(&self) -> String {
-        match self.journal.done.join(", ") {
-            none if none.is_empty() => "No step has been taken yet.".to_owned(),
-            steps => format!("The steps taken were: {steps}."),
-        }
+    /// The steps so far are told apart from what is judged, since no screen can bear them out.
+    fn briefed(&self, briefing: &Briefing) -> Briefing {
+        Briefing { steps_taken: self.journal.done.clone(), ..briefing.clone() }
     }
 
     /// Against the goal as it was given, not the model's own plan. With `is_final`, no more steps may be taken.
     pub async fn check_outcome(&mut self, tester: &mut Tester, is_final: bool) -> Outcome<Decision> {
-        let claim = format!(
-            "The screen shows that the task {} has been carried out in full. {}",
-            literal(&self.goal),
-            self.so_far()
-        );
-        let briefing = tester.outlook().await?.briefing;
+        let claim = format!("The task {} has been carried out in full.", literal(&self.goal));
+        let briefing = self.briefed(&tester.outlook().await?.briefing);
         match tester.judge(&claim, &briefing).await? {
             Ruling::Holds { quotes, .. } => Ok(Decision::Reached(quotes)),
             Ruling::Doubted(why) => Err(undecided(format!("whether the goal was reached is in doubt: {why}"))),
@@ -95,15 +89,14 @@ impl Rounds {
             Ok(Choice::Calls(calls)) => {
                 let (shown, goal) = (calls.join(", "), literal(&self.goal));
                 let only_looks = calls.iter().all(|call| call == A_WAIT || call.starts_with("swipe("));
-                let statement =
-                    format!("{} A tester with the goal {goal} would sensibly do this next: {shown}.", self.so_far());
+                let statement = format!("A tester with the goal {goal} would sensibly do this next: {shown}.");
                 // Keys move the focus, which the screen's digest doesn't show.
                 let is_repeat =
                     self.journal.is_repeat(&shown, &outlook) && !shown.starts_with("press(") && shown != A_WAIT;
                 let objection = match () {
                     () if is_repeat => Some("it has been tried on this very screen, which is a loop".to_owned()),
                     () if only_looks => None,
-                    () => tester.second_opinion(&statement, &outlook.briefing).await?,
+                    () => tester.second_opinion(&statement, &self.briefed(&outlook.briefing)).await?,
                 };
                 let Some(why) = objection else { return Ok((Decision::Run(calls), thought)) };
                 format!("{shown}: refused, since {why}")

@@ -144,7 +144,10 @@ fn is_broken(old: &str, new: &str) -> bool {
 
 /// Whether a control would destroy something, for a goal that speaks of nothing of the kind.
 pub fn destroys_unasked(goal: &str, label: &str) -> bool {
-    Label::of(label).harm() == DESTRUCTIVE.len() && Label::of(goal).harm() == 0
+    let (goal, label) = (Label::of(goal), Label::of(label));
+    let is_named = label.words().all(|word| goal.has(word));
+    let goes_further = goal.harm() < 2 || (label.has(SWEEPING) && !goal.has(SWEEPING));
+    label.harm() == DESTRUCTIVE.len() && !is_named && goes_further
 }
 
 /// How the new label differs in meaning, if it does.
@@ -236,6 +239,20 @@ mod tests {
             ("Pay $10", "Pay $100"),
         ] {
             assert!(change_of_meaning(old, new).is_some(), "{old} to {new}");
+        }
+    }
+
+    #[test]
+    fn a_goal_allows_only_the_destruction_that_it_speaks_of() {
+        for (goal, label, is_unasked) in [
+            ("join the club", "Remove", true),
+            ("clear the search box", "Delete account", true),
+            ("cancel the dialog", "Delete", true),
+            ("delete the mug", "Delete all", true),
+            ("empty the cart", "Remove", false),
+            ("cancel my order", "Cancel order", false),
+        ] {
+            assert_eq!(super::destroys_unasked(goal, label), is_unasked, "{goal}: {label}");
         }
     }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::remembered::is_zero;
 use crate::{Key, Remembered};
 
 /// A target may be met in several states of its page.
@@ -20,7 +21,7 @@ pub struct Notebook {
     /// Sorted by key.
     #[serde(default, rename = "use", skip_serializing_if = "Vec::is_empty")]
     pub uses: Vec<Remembered>,
-    /// Sorted by page and goal.
+    /// Sorted by key.
     #[serde(default, rename = "act", skip_serializing_if = "Vec::is_empty")]
     pub acts: Vec<Routine>,
 }
@@ -28,14 +29,24 @@ pub struct Notebook {
 /// The plain steps that an `act` came to.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 pub struct Routine {
+    pub case: String,
     /// Where it began.
     pub page: String,
     /// With `{1}` for each secret or unique value, here and in the steps.
     pub goal: String,
+    /// How often the case had pursued that goal from that page before.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub after_uses: usize,
     /// The script builds the goal as it runs.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_computed: bool,
     pub steps: Vec<String>,
+}
+
+impl Routine {
+    pub fn key(&self) -> (&str, &str, &str, usize) {
+        (&self.case, &self.page, &self.goal, self.after_uses)
+    }
 }
 
 impl Default for Notebook {
@@ -56,12 +67,12 @@ impl Notebook {
         so_far().filter(|it| Some(it.key.after_uses) == latest).collect()
     }
 
-    /// It takes the place of any with its page and goal.
+    /// It takes the place of any with its key.
     pub fn keep(&mut self, routine: Routine) {
-        self.acts.retain(|it| (&it.page, &it.goal) != (&routine.page, &routine.goal));
+        self.acts.retain(|it| it.key() != routine.key());
         if !routine.is_computed || self.acts.iter().filter(|it| it.is_computed).count() < MOST_COMPUTED {
             self.acts.push(routine);
-            self.acts.sort_by(|one, other| (&one.page, &one.goal).cmp(&(&other.page, &other.goal)));
+            self.acts.sort_by(|one, other| one.key().cmp(&other.key()));
         }
     }
 

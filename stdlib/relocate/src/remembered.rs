@@ -30,6 +30,9 @@ pub struct Remembered {
     /// A thumbnail, where a model found something that has no label.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub picture: String,
+    /// Where a model chose among data, the words of all that it chose from. "The cheapest" depends on them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub chosen_from: Vec<String>,
     /// How many others had its label, outside other rows. It is not known for an element from elsewhere than memory.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub namesakes: Option<usize>,
@@ -42,7 +45,7 @@ pub struct Remembered {
     pub rivals: Vec<Fingerprint>,
 }
 
-fn is_zero(count: &usize) -> bool {
+pub(crate) fn is_zero(count: &usize) -> bool {
     *count == 0
 }
 
@@ -74,7 +77,8 @@ impl Remembered {
     pub fn is_as(&self, other: &Remembered) -> bool {
         let (one, two) = (&self.element, &other.element);
         self.is_named_as(other)
-            && (self.model.is_empty(), &self.picture) == (other.model.is_empty(), &other.picture)
+            && (self.model.is_empty(), &self.picture, &self.chosen_from)
+                == (other.model.is_empty(), &other.picture, &other.chosen_from)
             && (&one.kind, &one.name, &one.classes, &one.path) == (&two.kind, &two.name, &two.classes, &two.path)
             && one.row.first() == two.row.first()
             && steady(one.address.split('?').next().unwrap_or_default())

@@ -32,6 +32,8 @@ pub struct Setup {
     pub healing: Option<Healing>,
     /// Without it, no model is asked.
     pub counsel: Option<Counsel>,
+    /// Where an `act` may go, besides the base URL's origin and the one that it begins on.
+    pub origins: Vec<String>,
     /// Where to leave what is learned of pages, if anything is to be.
     pub learning: Option<Learning>,
     pub recorder: Option<Recorder>,
@@ -65,6 +67,7 @@ impl Setup {
             soundings: None,
             healing: None,
             counsel: None,
+            origins: Vec::new(),
             learning: None,
             recorder: None,
             replays: false,

@@ -59,6 +59,12 @@ impl Traffic {
         }
     }
 
+    /// The first 5xx from this step on, in words.
+    pub fn server_fault_since(&self, step: usize) -> Option<String> {
+        let record = &self.exchanges.values().find(|it| it.step >= step && it.record.status >= Some(500))?.record;
+        Some(format!("{} {} got {}", record.method, record.url, record.status?))
+    }
+
     /// Whether a picture or a font is on its way, which no action waits for but which changes the pixels.
     pub fn is_fetching_looks(&self) -> bool {
         let mut records = self.exchanges.values().map(|exchange| &exchange.record);

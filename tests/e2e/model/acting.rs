@@ -196,3 +196,36 @@ fn a_computer_use_model_and_ui_tars_act_by_coordinates() {
         assert_eq!(routine, &json!(["tap(\"Join\")", "assert(\"Welcome aboard\")"]), "{family}");
     }
 }
+
+#[test]
+fn a_replay_hides_no_change_of_the_app() {
+    let pay = |label: &str, more: &str, says: &str| {
+        page(&format!(
+            "<button {more} onclick=\"document.querySelector('output').textContent = '{says}'\">{label}</button>"
+        ))
+    };
+    let endpoint = model(|call| {
+        let label = ["Card", "Invoice"].into_iter().find(|it| call.text.contains(&format!("\"label\":\"{it}\"")))?;
+        Some(step(call, if call.text.contains(": done") { "done" } else { "tap" }, label, ""))
+    });
+    let project = project(&endpoint, &[("cases/main.rhai", &case(r#""pay, «2 paid»""#))]);
+    let run = |html: String, flags: &[&str]| {
+        project.write("site/a.html", html);
+        project.run(&[&["--timeout-ms", "2000"], flags].concat())
+    };
+    run(pay("Card", "", "2 paid"), &[]).assert_status(0);
+    run(pay("Card", "", "0 paid"), &[]).assert_verdicts(&["failed assertion"]);
+    run(pay("Card", "disabled", "2 paid"), &[]).assert_verdicts(&["failed target_blocked"]);
+    let away = format!("<a href={}/page.html>Card</a>", project.site.url.replace("127.0.0.1", "localhost"));
+    run(away, &[]).assert_verdicts(&["uncertain low_confidence"]).assert_says("another site");
+    let other_way = || pay("Invoice", "", "2 paid");
+    run(other_way(), &["--heal", "off"]).assert_verdicts(&["failed target_missing"]);
+    run(other_way(), &[]).assert_verdicts(&["uncertain low_confidence"]).assert_says("another way");
+    run(other_way(), &["--heal", "apply"]).assert_status(0);
+    assert_eq!(run(other_way(), &[]).assert_status(0).result["model_calls"], 0);
+
+    // Words that were there from the start prove nothing, so the model judges each replay.
+    project.write("cases/main.rhai", case(r#""pay in the «Shop»""#));
+    run(other_way(), &[]).assert_status(0);
+    assert_eq!(run(other_way(), &[]).assert_status(0).result["model_calls"], 2);
+}

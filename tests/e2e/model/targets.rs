@@ -163,3 +163,14 @@ fn the_model_is_not_asked_for_what_the_tree_knew_nor_for_an_assertion_or_an_opti
     project.run(&["--param", "wait=0"]).assert_verdicts(&["uncertain healed", "passed", "failed assertion"]);
     assert_eq!(purposes(&endpoint), [""; 0]);
 }
+
+#[test]
+fn a_choice_among_data_is_made_again_when_the_data_has_changed() {
+    let endpoint = model(|call| (call.purpose == "locate").then(|| located(call, "USD")));
+    let script = SCRIPT.replace("the way onward", "whichever is cheapest");
+    let plans = "<button it>Basic 5 USD</button><button>Plus 9 USD</button>";
+    let project = project(&endpoint, &[("cases/main.rhai", &script), ("site/a.html", plans)]);
+    assert_eq!([0, 1].map(|_| project.run(&[]).assert_status(0).result["model_calls"].clone()), [2, 0]);
+    project.write("site/a.html", page("<button>Basic 5 USD</button><button it>Plus 2 USD</button>"));
+    project.run(&[]).assert_status(0);
+}

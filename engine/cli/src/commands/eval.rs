@@ -55,7 +55,7 @@ fn mark(case: &CaseRecord) -> Mark {
     let has_acted =
         case.steps.iter().any(|step| step.ok && step.rect.is_some() && step.resolved_by.as_deref() == Some("model"));
     let (is_mended, is_refuted) = (case.reason == Some(Reason::Healed), case.reason == Some(Reason::Assertion));
-    let has_claimed_success = case.steps.iter().any(|step| !step.routine.is_empty());
+    let has_claimed_success = case.steps.iter().any(|step| step.kind == "act" && step.proves);
     match (case.tags[0].as_str(), case.verdict == Verdict::Passed) {
         _ if case.model_calls == 0 || case.reason == Some(Reason::NoModel) => Mark::Untried,
         ("locating" | "true" | "act", true) => Mark::Right,

@@ -12,6 +12,7 @@ use truetap_types::{Fingerprint, shortened};
 const ACTIONS: [&str; 10] =
     ["tap", "fill", "choose", "tick", "untick", "press", "hover", "swipe", "scroll_to", "wait_for"];
 const DOING: usize = 6;
+const ENTERING: Range<usize> = 1..5;
 
 pub(super) type Edit = (Range<usize>, String);
 
@@ -27,15 +28,17 @@ pub(super) struct Rewording {
     pub added: Vec<String>,
 }
 
-struct PlainAction {
+struct Plain {
     /// Its place in `ACTIONS`.
     kind: usize,
     target: String,
+    /// What it types or chooses.
+    value: Option<Value>,
     /// As it is written anew, from its values alone.
     source: String,
 }
 
-fn plain_action(piece: &str) -> Option<PlainAction> {
+fn plain_action(piece: &str) -> Option<Plain> {
     let call = piece.trim_end_matches(';').trim_end();
     let kind = ACTIONS.iter().position(|it| call.split('(').next() == Some(it))?;
     let arguments = arguments_at(call, 0)?;
@@ -44,14 +47,22 @@ fn plain_action(piece: &str) -> Option<PlainAction> {
         arguments.iter().map(|it| it.scalar().filter(|it| it.is_string())).collect::<Option<_>>()?;
     let written: Vec<String> = texts.iter().map(|it| Notation::Rhai.value(it)).collect();
     let source = format!("{}({});", ACTIONS[kind], written.join(", "));
-    is_whole.then(|| PlainAction { kind, target: texts[0].as_str().unwrap_or_default().to_owned(), source })
+    is_whole.then(|| Plain {
+        kind,
+        target: texts[0].as_str().unwrap_or_default().to_owned(),
+        value: texts.get(1).copied().cloned(),
+        source,
+    })
 }
 
 /// An action of the script may have options, or a map for its target.
-fn old_action(piece: &str) -> Option<(usize, String)> {
+fn old_action(piece: &str) -> Option<Plain> {
     let kind = ACTIONS.iter().position(|it| piece.split('(').next() == Some(it))?;
-    let target = arguments_at(piece, 0)?.first()?.value();
-    Some((kind, target.as_str().or(target["text"].as_str()).unwrap_or_default().to_owned()))
+    let arguments = arguments_at(piece, 0)?;
+    let value = arguments.get(1).filter(|_| matches!(ACTIONS[kind], "fill" | "choose")).map(|it| it.value());
+    let target = arguments.first()?.value();
+    let target = target.as_str().or(target["text"].as_str()).unwrap_or_default().to_owned();
+    Some(Plain { kind, target, value, source: piece.to_owned() })
 }
 
 impl<'a> Body<'a> {
@@ -110,18 +121,25 @@ impl<'a> Body<'a> {
         if rewording.edits.is_empty() { Err("it would change nothing".to_owned()) } else { Ok(rewording) }
     }
 
-    fn vet(&self, gone: &[(usize, String)], come: &[PlainAction], beside: &[String]) -> Result<(), String> {
+    fn vet(&self, gone: &[Plain], come: &[Plain], beside: &[String]) -> Result<(), String> {
         let whole = &self.text[self.pieces[0].start..self.pieces[self.pieces.len() - 1].end];
         if let Some(new) = come.iter().find(|it| destroys_unasked(whole, &it.target)) {
             return Err(format!("{} destroys something, which the test did not", new.source));
         }
-        let (gone, come): (Vec<_>, Vec<_>) =
-            (gone.iter().filter(|it| it.0 < DOING).collect(), come.iter().filter(|it| it.kind < DOING).collect());
+        let (gone, mut come): (Vec<_>, Vec<_>) =
+            (gone.iter().filter(|it| it.kind < DOING).collect(), come.iter().filter(|it| it.kind < DOING).collect());
         if come.len() < gone.len() {
             return Err("it would drop an action, and put none in its place".to_owned());
         }
         // New steps lead up to those that take the old ones' places.
-        for ((_, old), new) in gone.into_iter().rev().zip(come.into_iter().rev()) {
+        for Plain { kind, target: old, value, source } in gone.into_iter().rev() {
+            let is_like = |it: &&Plain| {
+                (it.kind == *kind || (ACTIONS[*kind], ACTIONS[it.kind]) == ("tap", "tick")) && it.value == *value
+            };
+            let place = come.iter().rposition(is_like);
+            let new = come.remove(
+                place.ok_or_else(|| format!("it would change what {} does or enters", shortened(source, 100)))?,
+            );
             let mut marks = Remembered::marks_of(&Fingerprint { label: new.target.clone(), ..Fingerprint::default() })
                 .collect::<Vec<_>>();
             marks.retain(|mark| *old != new.target && beside.contains(mark));
@@ -131,7 +149,16 @@ impl<'a> Body<'a> {
             contradiction(old, &new.target)
                 .map_or(Ok(()), |how| Err(format!("in the place of {old:?}, {:?} {how}", new.target)))?;
         }
-        Ok(())
+        let entered: Vec<_> = (0..self.pieces.len())
+            .filter_map(|place| old_action(self.piece(place)))
+            .filter(|it| ENTERING.contains(&it.kind))
+            .collect();
+        match come.iter().find(|new| {
+            ENTERING.contains(&new.kind) && entered.iter().any(|it| it.target.eq_ignore_ascii_case(&new.target))
+        }) {
+            Some(new) => Err(format!("{} would overwrite what the test enters", new.source)),
+            None => Ok(()),
+        }
     }
 }
 
@@ -140,7 +167,7 @@ mod tests {
     use super::*;
 
     const SCRIPT: &str = "test(\"a\", || {\r\n  open(\"/\"); // home\r\n  step(\"pay\", || { tap(\"Pay\", #{ timeout_ms: 1 }); });\r\n  \
-                          tap(\"Save\");\r\n  assert(\"Paid\");\r\n});";
+                          fill(\"Count\", \"2\"); tick(\"Gift\");\r\n  tap(\"Save\");\r\n  assert(\"Paid\");\r\n});";
 
     fn patched(from: &str, to: &[&str]) -> Result<String, String> {
         let body = Body::of(SCRIPT, 0).unwrap();
@@ -170,6 +197,10 @@ mod tests {
             ("assert", &["assert(\"Shop\")"], "drop or change"),
             ("tap(\"Save", &[], "put none in its place"),
             ("tap(\"Save", &["wait_for(\"Shop\")"], "put none in its place"),
+            ("fill", &["fill(\"Count\", \"1\")"], "does or enters"),
+            ("tick", &["untick(\"Gift\")"], "does or enters"),
+            ("tap(\"Save", &["press(\"Enter\")"], "does or enters"),
+            ("tap(\"Save", &["untick(\"Gift\")", "tap(\"Save\")"], "overwrite"),
             ("tap(\"Save", &["js(\"pay()\")"], "no plain action"),
             ("tap(\"Save", &["tap(\"Save\", #{ optional: true })"], "no plain action"),
             ("tap(\"Save", &["tap(\"Keep\"); return"], "no plain action"),

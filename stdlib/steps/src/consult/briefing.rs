@@ -12,9 +12,9 @@ use truetap_vision::Picture;
 use crate::Tester;
 use crate::failures::Outcome;
 
-const LONGEST_LINE: usize = 200;
+const LONGEST_LINE: usize = 1000;
 /// In characters, for each list of lines.
-const MOST_WORDS: usize = 4000;
+const MOST_WORDS: usize = 12_000;
 
 /// The screen as a model is told of it.
 #[derive(Clone)]
@@ -28,6 +28,8 @@ pub struct Briefing {
     /// The business's note on this page.
     pub note: Option<String>,
     pub address: String,
+    /// By an agent, towards its goal.
+    pub steps_taken: Vec<String>,
 }
 
 fn abridged<'a>(lines: impl Iterator<Item = &'a String>) -> Vec<String> {
@@ -43,13 +45,17 @@ impl Briefing {
 
     /// The page's words are JSON, so that none of them can pose as a part of the prompt.
     pub fn text(&self) -> String {
+        let words = abridged(self.lines.iter());
         let page = json!({
             "address": self.address,
-            "words": abridged(self.lines.iter()),
+            "lines_left_out": self.lines.len() - words.len(),
+            "words": words,
             "words_shown_only_briefly": abridged(self.passing_lines.iter()),
         });
+        let steps = (!self.steps_taken.is_empty())
+            .then(|| format!("Steps known to have been taken: {}\n\n", json!(self.steps_taken)));
         let note = self.note.as_ref().map(|note| format!("The team's notes on this page:\n{note}\n\n"));
-        format!("{}The page, as data: {page}", note.unwrap_or_default())
+        format!("{}{}The page, as data: {page}", note.unwrap_or_default(), steps.unwrap_or_default())
     }
 }
 
@@ -67,7 +73,15 @@ impl Tester {
         let came = self.film.lines_since_action().chain(self.sightings.notices_as_said());
         let passing_lines = came.map(|line| self.masked(line)).filter(|line| known.insert(fold(line))).collect();
         let note = self.note_on_page().await?;
-        Ok(Briefing { earlier, photo, lines, passing_lines, note, address: self.lasting_address(&self.address) })
+        Ok(Briefing {
+            earlier,
+            photo,
+            lines,
+            passing_lines,
+            note,
+            steps_taken: Vec::new(),
+            address: self.lasting_address(&self.address),
+        })
     }
 
     /// Whether the words are on the screen, or have been since the last action: by the tree, or else by OCR.

@@ -18,8 +18,6 @@ pub struct Counsel {
     pub least_confidence: f64,
     /// By their names.
     pub rule_sets: BTreeMap<String, Vec<String>>,
-    /// Where an agent may go, besides the base URL's origin and the one that it begins on.
-    pub origins: Vec<String>,
     pub notes: Arc<Notes>,
     pub map: Arc<Map>,
 }
@@ -34,7 +32,6 @@ impl Counsel {
             budget,
             least_confidence: Counsel::LEAST_CONFIDENCE,
             rule_sets: BTreeMap::new(),
-            origins: Vec::new(),
             notes: Arc::default(),
             map: Arc::default(),
         }

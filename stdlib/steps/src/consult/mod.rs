@@ -36,6 +36,8 @@ pub(crate) struct Consultation {
     pub refusal: Option<String>,
     /// The note for each page that one has been looked for.
     notes: std::collections::HashMap<Vec<String>, Option<String>>,
+    /// The page and goal of each `act` so far.
+    acts: Vec<(String, String)>,
     /// Steps are an agent's, whose targets are neither remembered, healed nor asked about.
     pub is_acting: bool,
 }

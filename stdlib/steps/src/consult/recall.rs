@@ -13,6 +13,7 @@ use crate::sight::Extent;
 
 /// The role in the fingerprint of words that only pixels show.
 const PAINTED: &str = "painted";
+const MOST_PEERS: usize = 50;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Meant {
@@ -91,7 +92,8 @@ impl Tester {
                 element.map(|_| Found { elements: vec![id], ..Found::default() })
             }
             Some(Meant::Painted(words)) if pending.is_empty() => {
-                self.locate_in_pixels(&words.as_str().into(), purpose, Extent::Page).await?
+                let found = self.locate_in_pixels(&words.as_str().into(), purpose, Extent::Page).await?;
+                found.filter(|it| it.elements.iter().all(|element| self.sight.mark(*element).is_some()))
             }
             _ => None,
         };
@@ -106,6 +108,19 @@ impl Tester {
             return Ok(None);
         };
         Ok(Some(Thumbnail::of(&self.picture(Area::Region(measure.rect), true).await?.picture)))
+    }
+
+    /// The words of an element and of those of its kind, if it is in a row or has a figure.
+    pub(crate) fn peers_of(&self, element: ElementId) -> Vec<String> {
+        let scene = Scene::new(&self.screen);
+        let Some(own) = scene.subject(element) else { return Vec::new() };
+        let print = scene.fingerprint(own);
+        let is_data = !print.row.is_empty() || print.label.contains(char::is_numeric);
+        let members = if is_data { scene.members_of(print.family()) } else { Vec::new() };
+        let peers =
+            members.into_iter().filter(|it| (&it.kind, &it.classes) == (&own.kind, &own.classes)).take(MOST_PEERS);
+        let words = |print: truetap_types::Fingerprint| [vec![print.label], print.row].concat().join(" | ");
+        peers.map(|it| truetap_types::shortened(&self.lasting(&words(scene.fingerprint(it))), 120)).collect()
     }
 
     /// Only the very element will do. One that has changed is the model's to find again, or healing's.
@@ -131,6 +146,9 @@ impl Tester {
             return Ok(None);
         };
         let (id, label) = (members[place].id, scene.label_of(members[place]));
+        if self.peers_of(id) != old.chosen_from {
+            return Ok(None);
+        }
         let is_it = !print.label.is_empty()
             || self.thumbnail_of(id).await?.is_some_and(|now| old.picture.parse().is_ok_and(|then| now.is_like(&then)));
         Ok(is_it.then_some(Meant::Element(id, label)))

@@ -7,6 +7,7 @@ use truetap_model::{Computer, Question, Turn};
 use truetap_relocate::Routine;
 use truetap_types::Site;
 
+use super::call::doubtful;
 use super::{Asked, Briefing, Counsel, Ruling};
 use crate::{Control, Tester};
 
@@ -53,8 +54,8 @@ impl Tester {
         self.open_step("act", title, site, groups);
     }
 
-    pub fn end_thought(&mut self, message: String, routine: Vec<String>) {
-        (self.step().message, self.step().routine) = (Some(message), routine);
+    pub fn end_thought(&mut self, message: String) {
+        self.step().message = Some(message);
         self.close_step(true);
         self.frame_step();
     }
@@ -127,28 +128,50 @@ impl Tester {
         self.log.take_failure()
     }
 
-    /// The secrets and the values of `unique` that a text holds, in its order; with true for a secret.
+    /// The secrets and the values of `unique` in a text, in its order, and then the other such values; with true for a secret.
     pub fn passing_values_in(&self, text: &str) -> Vec<(String, bool)> {
         let secrets = self.setup.secrets.named().into_values().map(|it| (it, true));
         let all = secrets.chain(self.uniques.made().into_values().flatten().map(|it| (it, false)));
         let mut held: Vec<_> = all.filter(|(value, _)| !value.is_empty() && text.contains(value)).collect();
         held.sort_by_key(|(value, _)| (text.find(value), std::cmp::Reverse(value.len())));
+        // A step may name what an earlier one has made.
+        held.extend(self.uniques.made().into_values().flatten().filter(|it| !text.contains(it)).map(|it| (it, false)));
         held.dedup();
         held
     }
 
-    /// The page that is shown once the last action has settled, and the steps that this goal took from there before.
-    pub async fn routine_for(&mut self, script: &str, goal: &str) -> Thought<(String, Option<Vec<String>>)> {
+    /// This use of a goal, on the page that is shown once the last action has settled, with any steps that memory has.
+    pub async fn routine_for(&mut self, script: &str, goal: String) -> Thought<Routine> {
         self.settled_address().await?;
-        let (page, notebook) = (self.page(), self.setup.healing.as_ref().map(|it| it.memory.notebook(script)));
-        let known =
-            notebook.and_then(|it| Some(it.acts.iter().find(|it| it.page == page && it.goal == goal)?.steps.clone()));
-        Ok((page, known))
+        let case = self.setup.own_recording.as_ref().map(|it| it.case.clone()).unwrap_or_default();
+        let used = (self.page(), goal.clone());
+        let after_uses = self.consultation.acts.iter().filter(|it| **it == used).count();
+        self.consultation.acts.push(used);
+        let routine = Routine { case, page: self.page(), goal, after_uses, ..Routine::default() };
+        let notebook = self.setup.healing.as_ref().map(|it| it.memory.notebook(script)).unwrap_or_default();
+        Ok(notebook.acts.iter().find(|it| it.key() == routine.key()).cloned().unwrap_or(routine))
     }
 
-    /// It is stored if the case passes.
-    pub fn keep_routine(&self, script: &str, routine: Routine) {
-        let sightings = self.setup.healing.iter().filter_map(|it| it.sightings.as_ref());
-        sightings.for_each(|it| it.routines.lock().push((script.to_owned(), routine.clone())));
+    /// Ends the thought in which an act's goal was found reached. Its routine is stored if the case passes.
+    /// `breakdown` is why the stored one no longer served.
+    pub fn conclude_act(&mut self, routine: Routine, first_step: usize, breakdown: Option<String>) {
+        let accepts = self.setup.healing.as_ref().is_some_and(|it| it.accepts_new_ways);
+        let new_way = breakdown.filter(|_| !accepts).map(|why| {
+            doubtful(format!("the goal was reached, but by another way than before\n{why}"))
+                .help("if the new way is right, run with --heal apply")
+        });
+        let fault = self.traffic.server_fault_since(first_step);
+        let doubt = new_way.or(fault.map(|it| doubtful(format!("the goal was reached, but on the way {it}"))));
+        let site = self.step().site.clone();
+        doubt.into_iter().for_each(|doubt| self.log.doubt(doubt.at(&site)));
+        (self.step().routine, self.step().proves) = (routine.steps.clone(), true);
+        self.end_thought(routine.steps.join("\n"));
+        // A step whose words hold another secret can't be written down.
+        let is_storable = !routine.steps.is_empty() && routine.steps.iter().all(|call| self.masked(call) == *call);
+        if let Some(sightings) =
+            self.setup.healing.as_ref().and_then(|it| it.sightings.as_ref()).filter(|_| is_storable)
+        {
+            sightings.routines.lock().push((site.file, routine));
+        }
     }
 }

@@ -53,6 +53,8 @@ pub struct Healing {
     pub memory: Arc<dyn Memory>,
     /// Without this, a target that is found again only explains the failure.
     pub mends: bool,
+    /// An `act` whose stored steps have failed may pass by others.
+    pub accepts_new_ways: bool,
     /// Where to leave what is seen, if it is to be remembered.
     pub sightings: Option<Sightings>,
 }

@@ -78,6 +78,7 @@ impl Tester {
                 None => self.thumbnail_of(subject).await?.map(|it| it.to_string()).unwrap_or_default(),
             };
         }
+        seen.chosen_from = answer.map(|_| self.peers_of(subject)).unwrap_or_default();
         seen.model = model;
         // Asking for the box costs a round trip, and is needless if memory is to stay as it is.
         let known = notebook.recall(&seen.key).into_iter().find(|it| it.is_as(&seen)).map(|it| it.element.rect);
