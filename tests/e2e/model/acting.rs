@@ -173,7 +173,8 @@ fn a_computer_use_model_and_ui_tars_act_by_coordinates() {
         if call.purpose != "act" {
             return call.say(seer::answer(call));
         }
-        let (is_first, picture) = (turns.fetch_add(1, Ordering::Relaxed) % 2 == 0, call.pictures.last().unwrap());
+        let (is_first, picture) =
+            (turns.fetch_add(1, Ordering::Relaxed).is_multiple_of(2), call.pictures.last().unwrap());
         let [x, y, ..] = green_in(picture).unwrap().map(|it| it + 10);
         let click = json!({ "type": "computer_call", "call_id": "c1", "pending_safety_checks": [],
             "actions": [{ "type": "click", "button": "left", "x": x, "y": y }] });

@@ -20,8 +20,8 @@ macro_rules! page_files {
 const PAGE: &str = include_str!("../../page/index.html");
 const STYLES: &[(&str, &str)] = page_files!(".css": "base", "overview", "case", "viewer", "healing");
 const MODULES: &[(&str, &str)] = page_files!(
-    ".js": "main", "case", "diff", "dom", "evidence", "filters", "format", "healing", "overview", "picture", "problem", "route", "run",
-    "sights", "steps", "summary", "verdicts", "viewer"
+    ".js": "main", "calls", "case", "diff", "dom", "evidence", "filters", "format", "healing", "overview", "picture",
+    "problem", "route", "run", "sights", "steps", "summary", "verdicts", "viewer"
 );
 
 #[derive(Serialize)]
