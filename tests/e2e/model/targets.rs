@@ -118,7 +118,7 @@ fn a_model_that_lies_causes_no_tap() {
     let lies = [
         ("unsure", json!({ "found": "yes", "text": "Proceed", "box": at(400), "confidence": 0.4 }), "under 0.5"),
         ("silent", json!({ "found": "yes", "text": "Proceed", "box": at(400) }), "no confidence"),
-        ("outside", on("Proceed", [400, 60, 5000, 100]), "the model was asked, but"),
+        ("outside", on("Proceed", [400, 60, 5000, 100]), "did not find it either"),
         ("misplaced", on("Proceed", at(200)), "where those words are not"),
         ("invented", on("Onward", at(400)), "where those words are not"),
         ("wordless", on("", at(200)), "no one thing"),

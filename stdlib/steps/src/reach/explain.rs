@@ -92,7 +92,8 @@ impl Tester {
         let translation = self.setup.words.translation(&target.words()).zip(self.setup.region.as_ref());
         message.extend(translation.map(|(words, region)| format!(", which in {region} is {words:?}")));
         message.extend(found.missing_anchor.as_ref().map(|anchor| format!(", and nothing to {anchor}")));
-        message.extend(self.consultation.refusal.as_ref().map(|why| format!("\nthe model was asked, but {why}")));
+        message
+            .extend(self.consultation.refusal.as_ref().map(|why| format!("\nthe model did not find it either: {why}")));
         let failure = self.unless_unread(Failure::new(Reason::TargetMissing, message));
         if failure.help.is_some() || image_in(target).is_some() {
             return failure;
