@@ -22,6 +22,7 @@ mod rewrite;
 mod run;
 mod selection;
 mod settings;
+mod splice;
 
 pub use case::Case;
 pub use device::{Device, on_deep_stack};

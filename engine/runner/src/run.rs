@@ -130,12 +130,12 @@ pub fn run(
         workers: info.workers,
     };
     let patches_with = options.request.filter(|_| options.heal == Some(Heal::Apply));
-    // Their verdicts wait for the run of the patched scripts.
     let is_plain_run = options.against.is_none() && options.live.is_none() && !options.records;
     let mends_with = options
         .request
         .filter(|_| plan.counsel.is_some() && is_plain_run && options.heal.is_some_and(|it| it != Heal::Off));
     let is_for_model = |case: &CaseRecord| mends_with.is_some() && may_be_mended(case) && (options.may_repair)(case);
+    // Their verdicts wait for the run of the patched scripts.
     let is_held_back =
         |case: &CaseRecord| (patches_with.is_some() && case.reason == Some(Reason::Healed)) || is_for_model(case);
     let mut records = crew.work_through(plan, false, &mut |event| match event {

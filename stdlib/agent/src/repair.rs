@@ -19,6 +19,7 @@ pub enum Progress {
 pub struct Breakdown {
     pub steps: Vec<(Progress, String)>,
     pub error: String,
+    /// As `note_for_prompt` gives it.
     pub note: Option<String>,
     pub screens: Vec<Picture>,
 }
@@ -38,7 +39,7 @@ impl Breakdown {
             Progress::Failed => format!("[failed] {step}\n"),
             Progress::NotReached => format!("[not reached] {step}\n"),
         };
-        let note = self.note.map(|note| format!("The team's notes on this page:\n{note}\n\n")).unwrap_or_default();
+        let note = self.note.unwrap_or_default();
         let (steps, words) = (self.steps.iter().map(line).collect::<String>(), json!({ "type": "string" }));
         Question {
             instructions: include_str!("../prompts/repair.txt").to_owned(),

@@ -50,7 +50,7 @@ impl Rounds {
     /// Against the goal as it was given, not the model's own plan. With `is_final`, no more steps may be taken.
     pub async fn check_outcome(&mut self, tester: &mut Tester, is_final: bool) -> Outcome<Decision> {
         let claim = format!("The task {} has been carried out in full.", literal(&self.goal));
-        let briefing = self.briefed(&tester.outlook().await?.briefing);
+        let briefing = self.briefed(&tester.brief().await?);
         match tester.judge(&claim, &briefing).await? {
             Ruling::Holds { quotes, .. } => Ok(Decision::Reached(quotes)),
             Ruling::Doubted(why) => Err(undecided(format!("whether the goal was reached is in doubt: {why}"))),

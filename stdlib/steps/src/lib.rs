@@ -33,8 +33,8 @@ mod trail;
 mod unfold;
 
 pub use consult::{
-    Asked, Briefing, Counsel, Offered, Outlook, Ruling, Thinking, number_in, object, one_of, record_of_call,
-    schema_of_shape, where_is, word_in,
+    Asked, Briefing, Counsel, Offered, Outlook, Ruling, Thinking, note_for_prompt, number_in, object, one_of,
+    record_of_call, schema_of_shape, where_is, word_in,
 };
 pub use explore::Control;
 pub use gate::{MockCall, MockCalls, OwnRecording, Recorder, Uniques};

@@ -9,7 +9,7 @@ use truetap_agent::{Breakdown, Progress, Suggestion};
 use truetap_bindings::literals::offset_of;
 use truetap_evidence::{CaseRecord, Cause, Reason, RepairRecord, Rewrite, StepRecord, Verdict, rejudge};
 use truetap_model::Budget;
-use truetap_steps::{Counsel, record_of_call};
+use truetap_steps::{Counsel, note_for_prompt, record_of_call};
 use truetap_types::write_atomically;
 use truetap_vision::Picture;
 
@@ -18,6 +18,7 @@ use super::patch::text_of;
 use super::rewording::{Body, Rewording};
 use super::{MemoryFiles, guard};
 use crate::attempts::EVIDENCE;
+use crate::splice::spliced;
 use crate::{Plan, Request};
 
 const MOST_SCREENS: usize = 3;
@@ -102,10 +103,7 @@ impl Mender<'_> {
         Breakdown {
             steps: steps.collect(),
             error: case.message.iter().chain(&case.help).cloned().collect::<Vec<_>>().join("\n"),
-            note: counsel
-                .notes
-                .matching(&[page, &module])
-                .map(|it| truetap_types::shortened(&self.plan.mask(&it.text), 6000)),
+            note: counsel.notes.matching(&[page, &module]).map(|it| note_for_prompt(&self.plan.mask(&it.text))),
             screens: latest.filter_map(|path| Picture::open(&self.out.join(path)).ok()).collect(),
         }
     }
@@ -141,8 +139,7 @@ impl Mender<'_> {
         rewording: &Rewording,
         rerun: &mut impl FnMut(&Plan) -> Vec<Arc<CaseRecord>>,
     ) -> Result<Arc<CaseRecord>, String> {
-        let mut patched = text.to_owned();
-        rewording.edits.iter().rev().for_each(|(span, new)| patched.replace_range(span.clone(), new));
+        let patched = spliced(text, 0..text.len(), rewording.edits.clone());
         guard(self.plan, &BTreeMap::from([(file.clone(), (text.to_owned(), patched.clone()))]))?;
         let mut files = self.plan.library.sources().files();
         files.insert(file.clone(), Ok(Arc::from(patched.as_bytes())));

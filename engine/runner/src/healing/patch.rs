@@ -7,9 +7,9 @@ use std::sync::Arc;
 use truetap_bindings::Content;
 use truetap_bindings::literals::{Entry, Notation};
 
-use super::rewording::Edit;
 use super::{Change, Decision, Proposal, Proposals, digest, guard};
 use crate::rewrite::{rewrite_files, unified_diff};
+use crate::splice::{Splice, gap_before, spliced};
 use crate::{Plan, Problem};
 
 const NOWHERE: usize = u32::MAX as usize;
@@ -18,7 +18,7 @@ const NOWHERE: usize = u32::MAX as usize;
 pub struct Patch {
     chosen: Vec<usize>,
     /// By file, in the order of their places.
-    edits: BTreeMap<String, Vec<Edit>>,
+    edits: BTreeMap<String, Vec<Splice>>,
     /// By file: as it is, and as it would be.
     texts: BTreeMap<String, (String, String)>,
 }
@@ -37,15 +37,14 @@ fn quoted(text: &str) -> String {
 }
 
 /// A new entry before this one, laid out as it is.
-fn entry_before(text: &str, entry: &Entry, key: &str, value: &str) -> Edit {
+fn entry_before(text: &str, entry: &Entry, key: &str, value: &str) -> Splice {
     let start = entry.key_span.start;
-    let line_break = text[..start].rfind('\n').map(|at| text[..at].strip_suffix('\r').map_or(at, str::len));
-    let gap = line_break.map(|at| &text[at..start]).filter(|gap| gap.trim().is_empty()).unwrap_or(" ");
+    let gap = gap_before(text, start);
     (start..start, format!("{}: {value},{gap}", quoted(key)))
 }
 
 /// Each region keeps its word for a label that a script now calls otherwise. The old key may have other uses.
-fn edits_of_words(plan: &Plan, file: &str, text: &str, chosen: &[&Proposal]) -> Vec<Edit> {
+fn edits_of_words(plan: &Plan, file: &str, text: &str, chosen: &[&Proposal]) -> Vec<Splice> {
     let mut edits = Vec::new();
     for (name, entries) in plan.library.region_words_in(file, text) {
         for entry in entries.iter().filter(|entry| entry.value.scalar().is_some()) {
@@ -78,7 +77,7 @@ impl Patch {
         for (file, expected) in &proposals.digests {
             let text = text_of(plan, file).unwrap_or_default();
             let own = all.iter().filter(|it| it.file == *file);
-            let mut edits: Vec<Edit> = own
+            let mut edits: Vec<Splice> = own
                 .clone()
                 .flat_map(|it| match &it.change {
                     Change::Target { span, new, .. } => vec![(span.clone(), new.clone())],
@@ -98,8 +97,7 @@ impl Patch {
                 return Err(Problem::new(format!("{file} is not patched"), "it has been edited since the run")
                     .help("run the cases again"));
             }
-            let mut patched = text.clone();
-            edits.iter().rev().for_each(|(span, new)| patched.replace_range(span.clone(), new));
+            let patched = spliced(&text, 0..text.len(), edits.clone());
             patch.texts.insert(file.clone(), (text, patched));
             patch.edits.insert(file.clone(), edits);
         }

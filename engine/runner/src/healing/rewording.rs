@@ -8,13 +8,13 @@ use truetap_bindings::literals::{Notation, arguments_at, pieces_in};
 use truetap_relocate::{Remembered, contradiction, destroys_unasked};
 use truetap_types::{Fingerprint, shortened};
 
+use crate::splice::{Splice, gap_before};
+
 /// Those that do something come first.
 const ACTIONS: [&str; 10] =
     ["tap", "fill", "choose", "tick", "untick", "press", "hover", "swipe", "scroll_to", "wait_for"];
 const DOING: usize = 6;
 const ENTERING: Range<usize> = 1..5;
-
-pub(super) type Edit = (Range<usize>, String);
 
 /// A test's body, as statements and the heads and ends of blocks.
 pub(super) struct Body<'a> {
@@ -23,7 +23,7 @@ pub(super) struct Body<'a> {
 }
 
 pub(super) struct Rewording {
-    pub edits: Vec<Edit>,
+    pub edits: Vec<Splice>,
     pub removed: Vec<String>,
     pub added: Vec<String>,
 }
@@ -77,13 +77,6 @@ impl<'a> Body<'a> {
         &self.text[self.pieces[place].clone()]
     }
 
-    /// What stands between a piece and one that is put beside it.
-    fn gap_at(&self, place: usize) -> &str {
-        let before = &self.text[..self.pieces[place].start];
-        let line = before.rfind('\n').map(|at| before[..at].strip_suffix('\r').map_or(at, str::len));
-        line.map(|at| &before[at..]).filter(|gap| gap.trim().is_empty()).unwrap_or(" ")
-    }
-
     /// `shown` has the pieces as the model saw them, and `beside` what stood beside the target that failed.
     pub fn reworded(&self, shown: &[String], steps: &[String], beside: &[String]) -> Result<Rewording, String> {
         let bare = |all: &'_ [String]| all.iter().map(|it| it.trim_end_matches(';').to_owned()).collect::<Vec<_>>();
@@ -107,7 +100,8 @@ impl<'a> Body<'a> {
             if old.start == self.pieces.len() {
                 return Err("it would add steps after the last, which mend nothing".to_owned());
             }
-            let (gap, start) = (self.gap_at(old.start), self.pieces[old.start].start);
+            let start = self.pieces[old.start].start;
+            let gap = gap_before(self.text, start);
             match old.is_empty() {
                 true => rewording.edits.push((start..start, sources.join(gap) + gap)),
                 // One at a time, so that the comments between them stay.
@@ -174,9 +168,7 @@ mod tests {
         let shown: Vec<String> = (0..body.pieces.len()).map(|place| body.piece(place).to_owned()).collect();
         let steps = shown.iter().flat_map(|it| if it.starts_with(from) { to.to_vec() } else { vec![it.as_str()] });
         let edits = body.reworded(&shown, &steps.map(str::to_owned).collect::<Vec<_>>(), &["reset".to_owned()])?.edits;
-        let mut text = SCRIPT.to_owned();
-        edits.into_iter().rev().for_each(|(span, new)| text.replace_range(span, &new));
-        Ok(text)
+        Ok(crate::splice::spliced(SCRIPT, 0..SCRIPT.len(), edits))
     }
 
     #[test]

@@ -25,7 +25,7 @@ pub struct Briefing {
     pub lines: Vec<String>,
     /// Those that came after the last action and are gone.
     pub passing_lines: Vec<String>,
-    /// The business's note on this page.
+    /// The business's note on this page, as `note_for_prompt` gives it.
     pub note: Option<String>,
     pub address: String,
     /// By an agent, towards its goal.
@@ -54,7 +54,7 @@ impl Briefing {
         });
         let steps = (!self.steps_taken.is_empty())
             .then(|| format!("Steps known to have been taken: {}\n\n", json!(self.steps_taken)));
-        let note = self.note.as_ref().map(|note| format!("The team's notes on this page:\n{note}\n\n"));
+        let note = self.note.as_deref();
         format!("{}{}The page, as data: {page}", note.unwrap_or_default(), steps.unwrap_or_default())
     }
 }

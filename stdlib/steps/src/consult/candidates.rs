@@ -6,7 +6,7 @@ use truetap_model::Question;
 use truetap_vision::Picture;
 
 use super::review::shuffled;
-use super::schema::text;
+use super::schema::{none_or_up_to, text};
 use super::{object, one_of, word_in};
 use crate::Tester;
 use crate::failures::Outcome;
@@ -32,8 +32,7 @@ impl Tester {
         photo: &Photo,
         places: &[Rect],
     ) -> Outcome<Result<Option<Rect>, String>> {
-        let choices: Vec<String> =
-            ["none".to_owned()].into_iter().chain((1..=places.len()).map(|it| it.to_string())).collect();
+        let choices = none_or_up_to(places.len());
         let question = Question {
             instructions: INSTRUCTIONS.to_owned(),
             text: format!("The elements are numbered from 1 to {}.\n{wanted}", places.len()),

@@ -19,6 +19,7 @@ pub use briefing::Briefing;
 pub use call::{Asked, record_of_call};
 pub use claim::Ruling;
 pub use counsel::{Counsel, Thinking};
+pub use notes::note_for_prompt;
 pub(crate) use recall::Answered;
 pub use schema::{number_in, object, one_of, word_in};
 pub use shape::schema_of_shape;

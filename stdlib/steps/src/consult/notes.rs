@@ -8,13 +8,18 @@ use truetap_knowledge::Note;
 use truetap_model::Question;
 use truetap_types::shortened;
 
-use super::schema::number;
+use super::schema::{none_or_up_to, number};
 use super::{object, one_of, word_in};
 use crate::Tester;
 use crate::failures::Outcome;
 
 const LONGEST_NOTE: usize = 6000;
 const MOST_NOTES_OFFERED: usize = 100;
+
+/// The paragraph that opens a prompt. The text must be free of secrets.
+pub fn note_for_prompt(text: &str) -> String {
+    format!("The team's notes on this page:\n{}\n\n", shortened(text, LONGEST_NOTE))
+}
 
 impl Tester {
     /// Its first heading.
@@ -23,6 +28,7 @@ impl Tester {
         heading.map(|it| shortened(&self.lasting(self.screen.text_in(it.id).trim()), 80)).unwrap_or_default()
     }
 
+    /// As `note_for_prompt` gives it.
     pub(super) async fn note_on_page(&mut self) -> Outcome<Option<String>> {
         let notes = self.counsel()?.notes;
         let script = self.step().site.file.clone();
@@ -37,7 +43,7 @@ impl Tester {
             }
             matched => matched,
         };
-        let text = note.map(|note| shortened(&self.masked(&note.text), LONGEST_NOTE));
+        let text = note.map(|note| note_for_prompt(&self.masked(&note.text)));
         self.consultation.notes.insert(names, text.clone());
         Ok(text)
     }
@@ -45,8 +51,7 @@ impl Tester {
     async fn choose_note<'a>(&mut self, notes: &'a [Note], names: &[String]) -> Outcome<Option<&'a Note>> {
         let listed: String =
             notes.iter().zip(1..).map(|(it, number)| format!("{number}. {}\n", json!(it.names))).collect();
-        let choices: Vec<String> =
-            ["none".to_owned()].into_iter().chain((1..=notes.len()).map(|it| it.to_string())).collect();
+        let choices = none_or_up_to(notes.len());
         let question = Question {
             instructions: include_str!("../../prompts/note.txt").to_owned(),
             text: format!(

@@ -14,6 +14,10 @@ pub fn one_of(words: &[impl AsRef<str>]) -> Value {
     json!({ "type": "string", "enum": words.iter().map(AsRef::as_ref).collect::<Vec<_>>() })
 }
 
+pub(super) fn none_or_up_to(most: usize) -> Vec<String> {
+    ["none".to_owned()].into_iter().chain((1..=most).map(|it| it.to_string())).collect()
+}
+
 pub(super) fn text() -> Value {
     json!({ "type": "string" })
 }

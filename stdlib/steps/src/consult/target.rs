@@ -64,7 +64,7 @@ impl Tester {
         }
         asked.push(screen);
         let words = self.setup.words.translate(&target.words());
-        let note = self.note_on_page().await?.map(|note| format!("The team's notes on this page:\n{note}\n\n"));
+        let note = self.note_on_page().await?;
         let wanted = format!("{}The element: {words}", note.unwrap_or_default());
         let (view, bottom) = (self.driver.viewport().rect(), self.survey().await?.page.bottom());
         let below =

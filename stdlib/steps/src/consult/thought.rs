@@ -60,8 +60,12 @@ impl Tester {
         self.frame_step();
     }
 
+    pub async fn brief(&mut self) -> Thought<Briefing> {
+        self.briefing().await.map_err(|stop| stop.0)
+    }
+
     pub async fn outlook(&mut self) -> Thought<Outlook> {
-        let briefing = self.briefing().await.map_err(|stop| stop.0)?;
+        let briefing = self.brief().await?;
         let (controls, _) = self.name_controls().await.map_err(|stop| stop.0)?;
         let elements: Vec<_> = controls.iter().map(|it| it.element).collect();
         let measures = self.driver.measure(&elements).await.map_err(|error| crate::failures::Stop::from(error).0)?;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use truetap_bindings::literals::Entry;
 
-use super::splice::Splice;
+use crate::splice::Splice;
 
 const SPACES: [char; 2] = [' ', '\t'];
 

@@ -1,7 +1,6 @@
 //! From what a value should become to the least change of its text.
 
 mod entries;
-mod splice;
 #[cfg(test)]
 mod tests;
 
@@ -11,7 +10,7 @@ use serde_json::Value;
 use truetap_bindings::literals::{Form, Notation, Written};
 
 use super::shapes::{Fitted, Path, Turn};
-pub use splice::spliced;
+pub use crate::splice::spliced;
 
 /// What one mock needs a stretch of a file to say. That may be what it says already.
 #[derive(Debug, Clone)]

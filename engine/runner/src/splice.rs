@@ -14,3 +14,10 @@ pub fn spliced(text: &str, within: Range<usize>, mut splices: Vec<Splice>) -> St
     }
     result + &text[at..within.end]
 }
+
+/// What would part a neighbour from the thing at this place: a line break and its indent if it begins a line, else a space.
+pub fn gap_before(text: &str, place: usize) -> &str {
+    let before = &text[..place];
+    let line_break = before.rfind('\n').map(|at| before[..at].strip_suffix('\r').map_or(at, str::len));
+    line_break.map(|at| &before[at..]).filter(|gap| gap.trim().is_empty()).unwrap_or(" ")
+}
